@@ -2,6 +2,8 @@
 #ifndef BARTJ_SHIM_FFTW3_H
 #define BARTJ_SHIM_FFTW3_H
 
+#include <stdio.h>  // BART relies on FFTW's header for this.
+
 typedef struct bartj_fft* fftwf_plan;
 
 typedef struct {
