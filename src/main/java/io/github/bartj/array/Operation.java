@@ -1,0 +1,72 @@
+package io.github.bartj.array;
+
+import io.github.bartj.internal.kernel.Kernels;
+import io.github.bartj.internal.kernel.Primitives;
+import io.github.bartj.internal.memory.View;
+
+/** One primitive, with the checks and the holds that make it safe to run on users' arrays. */
+@FunctionalInterface
+interface Operation {
+  /** The scalars are arguments so that no implementation captures, and no call allocates. */
+  double compute(Primitives provider, View out, View x, View y, float a, float b);
+
+  /** Runs an operation that writes each element of the output once. */
+  static ComplexArray write(
+      ComplexArray out, ComplexArray x, ComplexArray y, double a, double b, Writing operation) {
+    x.shape().requireBroadcastsTo(out.shape(), "the input", "the output");
+    y.shape().requireBroadcastsTo(out.shape(), "the second input", "the output");
+    return update(out, x, y, a, b, operation);
+  }
+
+  /** Runs an operation whose shapes the caller has checked. */
+  static ComplexArray update(
+      ComplexArray out, ComplexArray x, ComplexArray y, double a, double b, Writing operation) {
+    if (View.of(out).repeats()) {
+      throw new IllegalArgumentException(out + " is a broadcast view and cannot be an output");
+    }
+    if (clashes(out, x) || clashes(out, y)) {
+      try (ComplexArray safeX = clashes(out, x) ? x.copy() : x.share();
+          ComplexArray safeY = clashes(out, y) ? y.copy() : y.share()) {
+        hold(View.of(out), View.of(safeX), View.of(safeY), a, b, operation);
+      }
+    } else {
+      hold(View.of(out), View.of(x), View.of(y), a, b, operation);
+    }
+    return out;
+  }
+
+  static double hold(View out, View x, View y, double a, double b, Operation operation) {
+    out.buffer().acquire();
+    try {
+      x.buffer().acquire();
+      try {
+        y.buffer().acquire();
+        try {
+          return operation.compute(Kernels.primitives(out), out, x, y, (float) a, (float) b);
+        } finally {
+          y.buffer().release();
+        }
+      } finally {
+        x.buffer().release();
+      }
+    } finally {
+      out.buffer().release();
+    }
+  }
+
+  private static boolean clashes(ComplexArray out, ComplexArray in) {
+    return View.of(out).overlaps(View.of(in)) && !View.of(out).coincides(View.of(in));
+  }
+
+  /** An operation without a scalar result. */
+  @FunctionalInterface
+  interface Writing extends Operation {
+    void write(Primitives provider, View out, View x, View y, float a, float b);
+
+    @Override
+    default double compute(Primitives provider, View out, View x, View y, float a, float b) {
+      write(provider, out, x, y, a, b);
+      return 0;
+    }
+  }
+}

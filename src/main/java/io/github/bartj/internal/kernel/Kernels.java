@@ -1,0 +1,64 @@
+package io.github.bartj.internal.kernel;
+
+import io.github.bartj.internal.Settings;
+import io.github.bartj.internal.SimdLevel;
+import io.github.bartj.internal.memory.Buffer;
+import io.github.bartj.internal.memory.View;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+
+/** Chooses between the Java vector kernels, at the current instruction-set level, and BART's. */
+public final class Kernels {
+  private static final boolean HAS_VECTOR_MODULE =
+      ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
+
+  private static final Map<SimdLevel, Map<Class<?>, Object>> PROVIDERS = new ConcurrentHashMap<>();
+  private static final AtomicReferenceArray<Primitives> PRIMITIVES =
+      new AtomicReferenceArray<>(SimdLevel.values().length);
+
+  private Kernels() {}
+
+  public static boolean hasVectorModule() {
+    return HAS_VECTOR_MODULE;
+  }
+
+  /** The primitives for arrays that lie where this one does. */
+  public static Primitives primitives(View view) {
+    if (!isVectorised(view)) {
+      return bartPrimitives();
+    }
+    int level = Settings.SIMD.get().ordinal();
+    if (PRIMITIVES.get(level) == null) {
+      PRIMITIVES.set(level, vector(Primitives.class, view).orElseThrow());
+    }
+    return PRIMITIVES.get(level);
+  }
+
+  /**
+   * The vector implementation of an interface {@code Foo}, which is the public class {@code
+   * VectorFoo} of the {@code simd} package. It is empty where the array's device or the JVM rules
+   * out vector kernels: the caller then composes the result from {@link #primitives}.
+   */
+  public static <T> Optional<T> vector(Class<T> kernels, View operand) {
+    if (!isVectorised(operand)) {
+      return Optional.empty();
+    }
+    SimdLevel level = Settings.SIMD.get();
+    return Optional.of(
+        kernels.cast(
+            PROVIDERS
+                .computeIfAbsent(level, _ -> new ConcurrentHashMap<>())
+                .computeIfAbsent(
+                    kernels, _ -> LevelLoader.create(level, "Vector" + kernels.getSimpleName()))));
+  }
+
+  private static boolean isVectorised(View view) {
+    return HAS_VECTOR_MODULE && view.buffer().device() == Buffer.HOST;
+  }
+
+  private static Primitives bartPrimitives() {
+    throw new IllegalStateException("start the JVM with --add-modules jdk.incubator.vector");
+  }
+}
