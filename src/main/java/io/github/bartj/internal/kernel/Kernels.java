@@ -2,6 +2,7 @@ package io.github.bartj.internal.kernel;
 
 import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.SimdLevel;
+import io.github.bartj.internal.VectorModule;
 import io.github.bartj.internal.memory.Buffer;
 import io.github.bartj.internal.memory.View;
 import java.util.Map;
@@ -11,18 +12,11 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /** Chooses between the Java vector kernels, at the current instruction-set level, and BART's. */
 public final class Kernels {
-  private static final boolean HAS_VECTOR_MODULE =
-      ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
-
   private static final Map<SimdLevel, Map<Class<?>, Object>> PROVIDERS = new ConcurrentHashMap<>();
   private static final AtomicReferenceArray<Primitives> PRIMITIVES =
       new AtomicReferenceArray<>(SimdLevel.values().length);
 
   private Kernels() {}
-
-  public static boolean hasVectorModule() {
-    return HAS_VECTOR_MODULE;
-  }
 
   /** The primitives for arrays that lie where this one does. */
   public static Primitives primitives(View view) {
@@ -55,7 +49,7 @@ public final class Kernels {
   }
 
   private static boolean isVectorised(View view) {
-    return HAS_VECTOR_MODULE && view.buffer().device() == Buffer.HOST;
+    return view.buffer().device() == Buffer.HOST && VectorModule.isAvailable();
   }
 
   private static Primitives bartPrimitives() {
