@@ -2,4 +2,12 @@
 module io.github.bartj {
   requires static transitive org.jspecify;
   requires static jdk.incubator.vector;
+  requires transitive java.desktop;
+  requires info.picocli;
+
+  exports io.github.bartj.array;
+  exports io.github.bartj.io;
+
+  opens io.github.bartj.cli to
+      info.picocli;
 }

@@ -1,0 +1,11 @@
+package io.github.bartj.cli;
+
+/** The commands that have a {@link FastPath}. */
+final class FastPaths {
+  private FastPaths() {}
+
+  /** Loads no class for any other command, which keeps those quick to start. */
+  static FastPath find(String command) throws NotCovered {
+    throw new NotCovered("the Java engine does not have this command");
+  }
+}

@@ -1,0 +1,150 @@
+package io.github.bartj.io;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Buffer;
+import io.github.bartj.internal.memory.MappedFile;
+import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.memory.Viewed;
+import java.io.EOFException;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+
+/**
+ * The plain run of numbers that follows a file's header.
+ *
+ * @param rowMajor whether the last axis is the fastest in the file
+ */
+record Payload(
+    Path file, long offset, Shape shape, ElementType type, ByteOrder order, boolean rowMajor) {
+  /** Elements per system call. A ByteBuffer cannot span 2 GiB. */
+  private static final int CHUNK = 1 << 17;
+
+  /** Makes a shape of a header's sizes, naming the file if they are impossible. */
+  static Shape shapeOf(Path file, long[] sizes) throws IOException {
+    try {
+      return Shape.of(sizes);
+    } catch (IllegalArgumentException e) {
+      throw new IOException(file + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Returns a file's first bytes, or all of a shorter file, to be read as little-endian. */
+  static ByteBuffer start(Path file, int bytes) throws IOException {
+    if (!Files.isRegularFile(file)) {
+      throw new IOException(file + (Files.exists(file) ? ": not a plain file" : ": no such file"));
+    }
+    try (var stream = Files.newInputStream(file)) {
+      return ByteBuffer.wrap(stream.readNBytes(bytes)).order(LITTLE_ENDIAN);
+    }
+  }
+
+  /** Appends an array's elements as they lie in memory. */
+  static void write(PendingFile output, ComplexArray array) throws IOException {
+    try (ComplexArray packed = array.contiguous()) {
+      for (long first = 0; first < packed.shape().elements(); first += CHUNK) {
+        output.write(chunk(packed.segment(), first));
+      }
+    }
+  }
+
+  ComplexArray read() throws IOException {
+    requireLength();
+    ComplexArray array = ComplexArray.allocate(shape);
+    try (FileChannel channel = FileChannel.open(file)) {
+      ByteBuffer raw = ByteBuffer.allocate(isNative() ? 0 : CHUNK * type.bytes()).order(order);
+      channel.position(offset);
+      for (long first = 0; first < shape.elements(); first += CHUNK) {
+        ByteBuffer target = chunk(array.segment(), first);
+        if (isNative()) {
+          fill(channel, target);
+        } else {
+          fill(channel, raw.clear().limit(target.remaining() / View.ELEMENT * type.bytes()));
+          convert(raw.flip(), target.asFloatBuffer());
+        }
+      }
+    } catch (IOException | RuntimeException e) {
+      array.close();
+      throw e;
+    }
+    if (!rowMajor) {
+      return array;
+    }
+    try (array) {
+      return arrange(View.of(array).buffer(), 0).copy();
+    }
+  }
+
+  ComplexArray map() throws IOException {
+    requireLength();
+    if (!isNative() || offset % View.ELEMENT != 0) {
+      throw new IOException(
+          file + ": only aligned, little-endian complex64 can be mapped; read it instead");
+    }
+    return arrange(MappedFile.map(file, offset + shape.elements() * View.ELEMENT), offset);
+  }
+
+  private ComplexArray arrange(Buffer buffer, long start) {
+    long[] sizes = shape.sizes();
+    long[] strides = View.packedStrides(sizes);
+    if (rowMajor) {
+      Arrays.setAll(strides, axis -> View.ELEMENT * elementsAfter(axis));
+    }
+    View view = new View(buffer, buffer.address() + start, sizes, strides);
+    return Viewed.array(ComplexArray.class, view, true);
+  }
+
+  private long elementsAfter(int axis) {
+    return Arrays.stream(shape.sizes()).skip(axis + 1L).reduce(1, Math::multiplyExact);
+  }
+
+  private boolean isNative() {
+    return type == ElementType.COMPLEX64 && order == LITTLE_ENDIAN;
+  }
+
+  private void requireLength() throws IOException {
+    long found = Files.size(file) - offset;
+    long needed = shape.elements() * type.bytes();
+    if (found != needed) {
+      throw new IOException(
+          file + ": has " + found + " bytes of data, but the shape " + shape + " takes " + needed);
+    }
+  }
+
+  private void fill(FileChannel channel, ByteBuffer target) throws IOException {
+    while (target.hasRemaining()) {
+      if (channel.read(target) < 0) {
+        throw new EOFException(file + ": was shortened while it was read");
+      }
+    }
+  }
+
+  private void convert(ByteBuffer source, FloatBuffer target) throws IOException {
+    while (target.hasRemaining()) {
+      target.put(narrow(type.next(source)));
+      target.put(type.isComplex() ? narrow(type.next(source)) : 0);
+    }
+  }
+
+  private float narrow(double value) throws IOException {
+    if (Float.isInfinite((float) value) && Double.isFinite(value)) {
+      throw new IOException(file + ": " + value + " is too large for single precision");
+    }
+    return (float) value;
+  }
+
+  private static ByteBuffer chunk(MemorySegment elements, long first) {
+    long start = first * View.ELEMENT;
+    long bytes = Math.min((long) CHUNK * View.ELEMENT, elements.byteSize() - start);
+    return elements.asSlice(start, bytes).asByteBuffer().order(LITTLE_ENDIAN);
+  }
+}

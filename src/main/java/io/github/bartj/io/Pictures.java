@@ -1,0 +1,111 @@
+package io.github.bartj.io;
+
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
+import java.awt.image.BufferedImage;
+import java.awt.image.DataBufferByte;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.file.Path;
+import java.util.Arrays;
+import javax.imageio.ImageIO;
+import javax.imageio.stream.ImageOutputStream;
+import javax.imageio.stream.MemoryCacheImageOutputStream;
+
+/**
+ * Arrays as grey pictures, which notebooks display. Of the axes whose size is above 1, the first
+ * runs downwards and the second to the right, as in {@code bart toimg}. Any others give a montage,
+ * filled row by row.
+ */
+public final class Pictures {
+  private static final long MAX_ELEMENTS = 1L << 28;
+  private static final double WHITE_QUANTILE = 0.995;
+  private static final int QUANTILE_SAMPLES = 1 << 20;
+
+  private Pictures() {}
+
+  /** Shows magnitudes from 0 to the 99.5th percentile. One that is not a number is black. */
+  public static BufferedImage magnitude(ComplexArray array) {
+    float[] magnitudes = magnitudes(array);
+    return montage(array.shape(), magnitudes, 0, whiteLevel(magnitudes));
+  }
+
+  /** Shows magnitudes between those that are to be black and white. */
+  public static BufferedImage magnitude(ComplexArray array, double black, double white) {
+    if (!(black < white)) {
+      throw new IllegalArgumentException(
+          "black (" + black + ") must be below white (" + white + ")");
+    }
+    return montage(array.shape(), magnitudes(array), black, white);
+  }
+
+  /** Writes a picture as PNG. A file that exists is replaced once the new one is whole. */
+  public static void write(Path file, BufferedImage picture) throws IOException {
+    try (PendingFile output = new PendingFile(file)) {
+      // ImageIO's default stream needs a temporary folder.
+      try (ImageOutputStream stream =
+          new MemoryCacheImageOutputStream(Channels.newOutputStream(output.channel()))) {
+        if (!ImageIO.write(picture, "png", stream)) {
+          throw new IOException(file + ": PNG cannot hold this kind of picture");
+        }
+      }
+      output.commit();
+    }
+  }
+
+  private static float[] magnitudes(ComplexArray array) {
+    if (array.shape().elements() > MAX_ELEMENTS) {
+      throw new IllegalArgumentException(
+          array + " has more than 2^28 elements, too many for one picture; take slices of it");
+    }
+    float[] parts = array.toFloatArray();
+    float[] magnitudes = new float[parts.length / 2];
+    for (int i = 0; i < magnitudes.length; i++) {
+      double real = parts[2 * i];
+      double imaginary = parts[2 * i + 1];
+      magnitudes[i] = (float) Math.sqrt(real * real + imaginary * imaginary);
+    }
+    return magnitudes;
+  }
+
+  /** Zeros are left out, so that neither a mask nor undersampling shifts the window. */
+  private static double whiteLevel(float[] magnitudes) {
+    float[] sample = new float[Math.min(magnitudes.length, QUANTILE_SAMPLES)];
+    int step = Math.ceilDiv(magnitudes.length, sample.length);
+    int count = 0;
+    for (int first = 0; first < magnitudes.length; first += step) {
+      for (int i = first; i < Math.min(first + step, magnitudes.length); i++) {
+        if (magnitudes[i] > 0 && Float.isFinite(magnitudes[i])) {
+          sample[count++] = magnitudes[i];
+          break;
+        }
+      }
+    }
+    Arrays.sort(sample, 0, count);
+    return count == 0 ? 1 : sample[(int) (WHITE_QUANTILE * count)];
+  }
+
+  private static BufferedImage montage(Shape shape, float[] values, double black, double white) {
+    Axis[] axes = shape.axes();
+    int height = axes.length > 0 ? (int) shape.size(axes[0]) : 1;
+    int width = axes.length > 1 ? (int) shape.size(axes[1]) : 1;
+    int tiles = values.length / (height * width);
+    int rows = (int) Math.sqrt(tiles);
+    int columns = Math.ceilDiv(tiles, rows);
+    BufferedImage picture =
+        new BufferedImage(columns * width, rows * height, BufferedImage.TYPE_BYTE_GRAY);
+    byte[] pixels = ((DataBufferByte) picture.getRaster().getDataBuffer()).getData();
+    int next = 0;
+    for (int tile = 0; tile < tiles; tile++) {
+      int corner = tile / columns * height * picture.getWidth() + tile % columns * width;
+      for (int x = 0; x < width; x++) {
+        for (int y = 0; y < height; y++) {
+          long grey = Math.round(255 * (values[next++] - black) / (white - black));
+          pixels[corner + y * picture.getWidth() + x] = (byte) Math.clamp(grey, 0, 255);
+        }
+      }
+    }
+    return picture;
+  }
+}
