@@ -1,0 +1,35 @@
+#include "threads.h"
+
+#include <omp.h>
+#include <stdatomic.h>
+
+static atomic_int thread_count = 1;
+static atomic_bool command_runs;
+static atomic_flag team_taken = ATOMIC_FLAG_INIT;
+
+void threads_set_count(int count) { thread_count = count; }
+
+// OpenMP keeps these settings for each calling thread.
+static int apply(int count) {
+  omp_set_num_threads(count);
+  omp_set_max_active_levels(1);
+  return count;
+}
+
+void backends_enter(void) {
+  command_runs = true;
+  apply(thread_count);
+}
+
+void backends_leave(void) { command_runs = false; }
+
+int threads_enter(bool threaded) {
+  int count = thread_count;
+  return apply(threaded && count > 1 && !command_runs && !atomic_flag_test_and_set(&team_taken) ? count : 1);
+}
+
+void threads_leave(int granted) {
+  if (granted > 1) atomic_flag_clear(&team_taken);
+}
+
+int threads_available(void) { return omp_in_parallel() ? 1 : omp_get_max_threads(); }

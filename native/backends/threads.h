@@ -1,0 +1,21 @@
+// The one thread count, as it applies to native code.
+#ifndef BARTJ_THREADS_H
+#define BARTJ_THREADS_H
+
+#include <stdbool.h>
+
+void threads_set_count(int count);
+
+// Bracket a command, on the thread that runs it. A command always has the full count.
+void backends_enter(void);
+void backends_leave(void);
+
+// Brackets a call from Java, and returns how many threads it may use. One caller at a time gets a team
+// and the others compute alone, so that concurrent callers do not multiply the threads.
+int threads_enter(bool threaded);
+void threads_leave(int granted);
+
+// How many threads a parallel region begun here should have.
+int threads_available(void);
+
+#endif
