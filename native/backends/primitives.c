@@ -1,6 +1,5 @@
 // The array primitives in terms of BART's md_* functions, which run wherever the arrays lie.
 #include <complex.h>
-#include <sys/param.h>
 
 #include "bartj.h"
 #include "embed/embed.h"
