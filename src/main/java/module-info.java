@@ -10,4 +10,6 @@ module io.github.bartj {
 
   opens io.github.bartj.cli to
       info.picocli;
+
+  exports io.github.bartj.bart;
 }

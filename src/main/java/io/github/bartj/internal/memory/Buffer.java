@@ -47,7 +47,7 @@ public final class Buffer implements AutoCloseable {
               + LiveBytes.now()
               + " are in open arrays and plans");
     }
-    return adopt(address, bytes, () -> HostAllocator.free(address));
+    return adopt(address, bytes, () -> HostAllocator.free(address, bytes));
   }
 
   /** Takes over host memory that was allocated elsewhere, and counts it as live. */

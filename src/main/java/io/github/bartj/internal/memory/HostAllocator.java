@@ -1,39 +1,29 @@
 package io.github.bartj.internal.memory;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import io.github.bartj.internal.bindings.bartj_h;
+import io.github.bartj.internal.core.Core;
 
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.invoke.MethodHandle;
-
-/** Aligned host memory. */
-@SuppressWarnings("restricted")
-final class HostAllocator {
-  private static final Linker LINKER = Linker.nativeLinker();
-  private static final MethodHandle ALLOCATE =
-      LINKER.downcallHandle(
-          LINKER.defaultLookup().findOrThrow("aligned_alloc"),
-          FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
-  private static final MethodHandle FREE =
-      LINKER.downcallHandle(
-          LINKER.defaultLookup().findOrThrow("free"), FunctionDescriptor.ofVoid(JAVA_LONG));
-
+/**
+ * Host memory aligned to 64 bytes, from the pool that embedded BART uses too. Large blocks lie on
+ * huge pages and are reused, because fresh pages cost more than most arithmetic on them.
+ */
+public final class HostAllocator {
   private HostAllocator() {}
 
   /** Returns 0 when there is no room. */
-  static long allocate(long bytes) {
-    try {
-      return (long) ALLOCATE.invokeExact(64L, (bytes + 64) & -64L);
-    } catch (Throwable e) {
-      throw new IllegalStateException(e);
-    }
+  public static long allocate(long bytes) {
+    Core.load();
+    return bartj_h.bartj_alloc(bytes);
   }
 
-  static void free(long address) {
-    try {
-      FREE.invokeExact(address);
-    } catch (Throwable e) {
-      throw new IllegalStateException(e);
-    }
+  /** Takes the same size that the memory was allocated with. */
+  public static void free(long address, long bytes) {
+    bartj_h.bartj_free(address, bytes);
+  }
+
+  /** The bytes in freed blocks that are kept for reuse, until a second or two without any. */
+  public static long spareBytes() {
+    Core.load();
+    return bartj_h.bartj_spare_bytes();
   }
 }

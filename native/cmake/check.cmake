@@ -1,0 +1,15 @@
+# Fails the build if the core would not load everywhere, or would show more than its own names.
+execute_process(COMMAND ${READELF} --wide --program-headers --dynamic ${CORE} OUTPUT_VARIABLE headers COMMAND_ERROR_IS_FATAL ANY)
+if(NOT headers MATCHES "GNU_STACK[^\n]* RW  ")
+  message(FATAL_ERROR "${CORE} needs an executable stack")
+endif()
+if(headers MATCHES "\\(RPATH\\)" OR NOT headers MATCHES "runpath: \\[\\$ORIGIN\\]")
+  message(FATAL_ERROR "${CORE} must look for libraries only beside itself")
+endif()
+
+execute_process(COMMAND ${NM} --dynamic --defined-only --just-symbols ${CORE} OUTPUT_VARIABLE names COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "[^\n]+" names "${names}")
+list(FILTER names EXCLUDE REGEX "^bartj_")
+if(names)
+  message(FATAL_ERROR "${CORE} exports ${names}")
+endif()

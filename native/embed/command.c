@@ -1,0 +1,116 @@
+/* Runs a command as if in a process of its own: it starts from BART's initial globals and leaves nothing behind. */
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "arrays.h"
+#include "backends/threads.h"
+#include "embed.h"
+#include "faults.h"
+#include "frames.h"
+#include "heap.h"
+#include "process.h"
+#include "resources.h"
+#include "staging.h"
+#include "text.h"
+
+int main_bart(int argc, char* argv[]);
+
+/* The build moves all of BART's variables into these sections. */
+extern char __start_bart_data[], __stop_bart_data[], __start_bart_bss[], __stop_bart_bss[];
+
+static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
+static long commands_run;
+
+/* Guarded calls may follow a global into the command's heap, so they wait while that is dropped. */
+static pthread_rwlock_t globals_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+
+static char* initial_data;
+
+[[gnu::constructor]] static void save_globals(void) {
+  size_t bytes = (size_t)(__stop_bart_data - __start_bart_data);
+  initial_data = memcpy(malloc(bytes), __start_bart_data, bytes);
+}
+
+static void restore_globals(void) {
+  memcpy(__start_bart_data, initial_data, (size_t)(__stop_bart_data - __start_bart_data));
+  memset(__start_bart_bss, 0, (size_t)(__stop_bart_bss - __start_bart_bss));
+}
+
+struct invocation {
+  const char* words;
+  int count;
+  struct run run;
+};
+
+static void invoke(void* argument) {
+  struct invocation* invocation = argument;
+  struct run* run = &invocation->run;
+  arrays_begin(run->job);
+  /* BART sets up its file layer only if it is called by this name. */
+  char** argv = contained_calloc((size_t)invocation->count + 2, sizeof *argv);
+  argv[0] = contained_strdup("bart");
+  const char* word = invocation->words;
+  for (int i = 1; i <= invocation->count; i++, word += strlen(word) + 1)
+    argv[i] = contained_strdup(word);
+  int status = main_bart(invocation->count + 1, argv);
+  if (status == 0)
+    arrays_keep_outputs(run->job);
+  run->status = status;
+}
+
+int32_t bartj_command(const char* words, int32_t count, struct bartj_job* job) {
+  pthread_mutex_lock(&one_at_a_time);
+  struct invocation invocation = {words, count, {.is_command = true, .serial = ++commands_run, .job = job}};
+  struct run* run = &invocation.run;
+  backends_enter();
+  process_begin();
+  heap_begin(job ? (size_t)job->memory_limit : 0);
+  faults_begin();
+  frame_run(&(struct frame){.run = run}, invoke, &invocation);
+  faults_end();
+
+  resources_release_all();
+  if (run->status == 0 && !staging_commit(run->message, sizeof run->message))
+    run->status = 1;
+  staging_end();
+  if (run->status != 0)
+    arrays_drop_outputs(job);
+  text_end(run);
+
+  pthread_rwlock_wrlock(&globals_lock);
+  restore_globals();
+  pthread_rwlock_unlock(&globals_lock);
+  size_t peak = heap_end();
+  backends_leave();
+  pthread_mutex_unlock(&one_at_a_time);
+  if (job) {
+    job->outcome = (int32_t)run->outcome;
+    job->peak_bytes = (int64_t)peak;
+  }
+  return run->status == 0 ? 0 : (run->status & 0xff) ?: 1;
+}
+
+int embed_guard(void (*body)(void*), void* argument, struct bartj_error* error) {
+  struct run run;
+  run.is_command = false;
+  run.job = nullptr;
+  run.failed = false;
+  run.message[0] = '\0';
+  struct frame frame;
+  frame.run = &run;
+  frame.region = nullptr;
+  frame.worker = 0;
+  bool outermost = !frame_current();
+  if (outermost)
+    pthread_rwlock_rdlock(&globals_lock);
+  bool completed = frame_run(&frame, body, argument);
+  if (outermost)
+    pthread_rwlock_unlock(&globals_lock);
+  if (!completed)
+    strcpy(error->message, run.message);
+  return !completed;
+}
+
+/* Its name tells the loader which sources this core was built from. */
+BARTJ_API const char BUILD_MARK = 0;

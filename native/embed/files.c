@@ -1,0 +1,130 @@
+/* BART's files and mappings. A command can close or unmap only what it has opened, and leaves nothing open. */
+#include <fcntl.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "arrays.h"
+#include "blocks.h"
+#include "frames.h"
+#include "heap.h"
+#include "resources.h"
+#include "staging.h"
+
+/* A handle must not be null, and a descriptor may be 0. */
+static void* handle_of(int descriptor) { return (void*)((intptr_t)descriptor + 1); }
+static void close_descriptor(void* handle) { close((int)((intptr_t)handle - 1)); }
+static void close_stream(void* stream) { fclose(stream); }
+
+static int track(int descriptor) {
+  if (descriptor >= 0)
+    resources_add(close_descriptor, handle_of(descriptor), handle_of(descriptor));
+  return descriptor;
+}
+
+static const char* locate(const char* path, bool creating) {
+  if (arrays_named_in(path))
+    frame_fail(BARTJ_ABORTED, 1, "This command needs a file's path, not an array, in place of %s.", path);
+  return staging_path(path, creating);
+}
+
+int contained_open(const char* path, int flags, mode_t mode) {
+  return track(open(locate(path, flags & O_CREAT), flags | O_CLOEXEC, mode));
+}
+
+int contained_openat(int folder, const char* path, int flags, mode_t mode) {
+  return track(openat(folder, path, flags | O_CLOEXEC, mode));
+}
+
+int contained_shm_open(const char* name, int flags, mode_t mode) { return track(shm_open(name, flags, mode)); }
+int contained_mkstemp(char* pattern) { return track(mkostemp(pattern, O_CLOEXEC)); }
+int contained_close(int descriptor) { return resources_remove(close_descriptor, handle_of(descriptor)) ? close(descriptor) : 0; }
+int contained_unlink(const char* path) { return staging_replace(path) ? 0 : unlink(path); }
+
+FILE* contained_fopen(const char* path, const char* mode) {
+  FILE* stream = fopen(mode[0] == 'a' ? path : locate(path, mode[0] == 'w'), mode);
+  if (stream)
+    resources_add(close_stream, stream, stream);
+  return stream;
+}
+
+int contained_fclose(FILE* stream) { return resources_remove(close_stream, stream) ? fclose(stream) : EOF; }
+
+char* contained_realpath(const char* path, char* result) {
+  char resolved[PATH_MAX];
+  if (!realpath(path, resolved))
+    return nullptr;
+  return result ? strcpy(result, resolved) : contained_strdup(resolved);
+}
+
+struct mapping {
+  void* start;
+  size_t bytes;
+};
+
+static void unmap_file(void* handle) {
+  struct mapping* mapping = handle;
+  munmap(mapping->start, mapping->bytes);
+  free(mapping);
+}
+
+/* Anonymous memory comes from the heap, where it is counted and reused. BART unmaps by the page. */
+static void* map_anonymous(size_t bytes) {
+  void* memory = contained_calloc(1, bytes + PAGE_BYTES);
+  void* page = (void*)(((uintptr_t)memory + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES);
+  resources_add(contained_free, page, memory);
+  return page;
+}
+
+void* contained_mmap(void* hint, size_t bytes, int protection, int flags, int descriptor, off_t offset) {
+  if (protection == PROT_NONE)
+    flags |= MAP_NORESERVE;
+  else if (flags & MAP_ANONYMOUS)
+    return map_anonymous(bytes);
+  struct mapping* mapping = malloc(sizeof *mapping);
+  void* start = mapping ? mmap(hint, bytes, protection, flags, descriptor, offset) : MAP_FAILED;
+  if (start == MAP_FAILED) {
+    free(mapping);
+    return MAP_FAILED;
+  }
+  *mapping = (struct mapping){start, bytes};
+  resources_add(unmap_file, start, mapping);
+  return start;
+}
+
+/* Some commands give the wrong size here, which would take pages away from the JVM. */
+int contained_munmap(void* start, size_t) {
+  void* handle = resources_remove(unmap_file, start);
+  if (handle)
+    unmap_file(handle);
+  else
+    contained_free(resources_remove(contained_free, start));
+  return 0;
+}
+
+/* A caller that takes a command's text has not lent it the process's standard input and output. */
+static void refuse_standard_stream(int descriptor) {
+  struct run* command = frame_command();
+  if (descriptor <= STDERR_FILENO && command && command->job)
+    frame_fail(BARTJ_ABORTED, 1, "A pipe (\"-\") works only on the command line. Give an array or a file's path.");
+}
+
+ssize_t contained_read(int descriptor, void* buffer, size_t bytes) {
+  refuse_standard_stream(descriptor);
+  return read(descriptor, buffer, bytes);
+}
+
+ssize_t contained_write(int descriptor, const void* buffer, size_t bytes) {
+  refuse_standard_stream(descriptor);
+  return write(descriptor, buffer, bytes);
+}
+
+int contained_vdprintf(int descriptor, const char* format, va_list arguments) {
+  refuse_standard_stream(descriptor);
+  return vdprintf(descriptor, format, arguments);
+}

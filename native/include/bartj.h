@@ -1,0 +1,73 @@
+/* The native core of bartj: embedded BART, and the libraries that compute for it. */
+#ifndef BARTJ_H
+#define BARTJ_H
+
+#include <stdint.h>
+
+#define BARTJ_API __attribute__((visibility("default")))
+
+enum { BARTJ_DIMS = 16 };
+
+/* Errors return through an argument, because virtual threads share C's thread-local storage. */
+struct bartj_error {
+  char message[1024];
+};
+
+/*
+ * Memory aligned to 64 bytes, for any thread; 0 if there is none. Large blocks come from the pool that BART's heap
+ * uses too. Freed ones are reused, and go back to the system after a second without use.
+ */
+BARTJ_API int64_t bartj_alloc(int64_t bytes);
+BARTJ_API void bartj_free(int64_t address, int64_t bytes);
+
+/* The bytes in the running command's heap, and those in freed blocks that the pool still keeps. */
+BARTJ_API int64_t bartj_command_bytes(void);
+BARTJ_API int64_t bartj_spare_bytes(void);
+
+/* A contiguous, column-major complex64 array, which a command line refers to by a name that ends in ".mem". */
+struct bartj_array {
+  const char* name;
+  /* For an output, null until the command has succeeded; then the caller's, to pass to bartj_free. */
+  void* data;
+  int64_t dims[BARTJ_DIMS];
+  /* Nonzero lends an input to a command that is known not to write to it. Otherwise the command gets a copy. */
+  int64_t lent;
+};
+
+/* Why a command ended. */
+enum bartj_outcome { BARTJ_RETURNED, BARTJ_EXITED, BARTJ_ABORTED, BARTJ_CRASHED, BARTJ_OUT_OF_MEMORY, BARTJ_CANCELLED };
+
+/* A command whose text is kept for the caller. Start from zeros. */
+struct bartj_job {
+  /* The inputs, then the outputs. */
+  struct bartj_array* arrays;
+  int32_t array_count;
+  /* May be set from another thread. The command stops when it next allocates. */
+  int32_t cancelled;
+  /* The most bytes that BART's heap may hold, or 0 for no limit. */
+  int64_t memory_limit;
+
+  int32_t outcome;
+  int64_t peak_bytes;
+  /* The core's own, until bartj_job_take_text has taken it. */
+  void* text;
+};
+
+/*
+ * Runs the count words that follow "bart", each ending in a zero byte, and returns the executable's exit status.
+ * Commands run one at a time and need a large stack. With a null job, text and pipes use the process's descriptors.
+ */
+BARTJ_API int32_t bartj_command(const char* words, int32_t count, struct bartj_job* job);
+
+/* What a piece of text is: a message at one of BART's levels (0 is an error), or plain output. */
+enum bartj_channel { BARTJ_STDOUT = 100, BARTJ_STDERR };
+
+/*
+ * Moves up to capacity bytes of the job's oldest text, all from one channel, to buffer. Returns their number, which
+ * is 0 when none are left. May be called from another thread while the command runs.
+ */
+BARTJ_API int32_t bartj_job_take_text(struct bartj_job* job, char* buffer, int32_t capacity, int32_t* channel);
+
+#include "bartj_backends.h"
+
+#endif

@@ -1,0 +1,124 @@
+package io.github.bartj.bart;
+
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.core.Channel;
+import io.github.bartj.internal.core.Completion;
+import io.github.bartj.internal.core.Invocation;
+import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.memory.Viewed;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.concurrent.CancellationException;
+import java.util.function.BiFunction;
+
+/** Turns a call into an invocation for some BART, and its completion into a result. */
+final class Commands implements CommandRunner {
+  /** Commands that only read their inputs, and do so little else that a copy would show. */
+  static final Set<String> READ_ONLY =
+      Set.of(
+          "avg",
+          "cabs",
+          "carg",
+          "circshift",
+          "conj",
+          "creal",
+          "crop",
+          "extract",
+          "fft",
+          "fftmod",
+          "fftshift",
+          "flatten",
+          "flip",
+          "fmac",
+          "invert",
+          "join",
+          "pattern",
+          "repmat",
+          "reshape",
+          "resize",
+          "rss",
+          "saxpy",
+          "scale",
+          "sdot",
+          "show",
+          "slice",
+          "spow",
+          "squeeze",
+          "transpose",
+          "zexp");
+
+  private final BiFunction<Invocation, Channel.Sink, Completion> bart;
+
+  Commands(BiFunction<Invocation, Channel.Sink, Completion> bart) {
+    this.bart = bart;
+  }
+
+  @Override
+  public Bart.Result run(List<String> given, ComplexArray... inputs) {
+    Words words = Words.resolve(given);
+    if (words.inputs() != inputs.length) {
+      throw new IllegalArgumentException(
+          "`%s` has %s {} for inputs, but %s arrays were given"
+              .formatted(String.join(" ", given), words.inputs(), inputs.length));
+    }
+    Transcript transcript = new Transcript();
+    Completion completion = invoke(words, inputs, transcript);
+    transcript.finish();
+    if (completion.cancelled()) {
+      throw new CancellationException("`" + String.join(" ", given) + "` was cancelled");
+    }
+    if (completion.status() != 0) {
+      throw failure(given, inputs, transcript, completion.status());
+    }
+    return new Bart.Result(outputs(given, completion), transcript.output(), completion.peakBytes());
+  }
+
+  private Completion invoke(Words words, ComplexArray[] inputs, Transcript transcript) {
+    List<ComplexArray> held = new ArrayList<>();
+    try {
+      List<View> views = new ArrayList<>();
+      for (ComplexArray input : inputs) {
+        held.add(input.contiguous());
+        views.add(View.of(held.getLast()));
+      }
+      boolean lend = READ_ONLY.contains(words.resolved().getFirst());
+      return bart.apply(new Invocation(words.resolved(), views, words.outputs(), lend), transcript);
+    } finally {
+      held.forEach(ComplexArray::close);
+    }
+  }
+
+  private static List<ComplexArray> outputs(List<String> given, Completion completion) {
+    List<ComplexArray> outputs = new ArrayList<>();
+    for (Optional<View> output : completion.outputs()) {
+      output.ifPresent(view -> outputs.add(Viewed.array(ComplexArray.class, view, true)));
+    }
+    int missing = completion.outputs().indexOf(Optional.<View>empty());
+    if (missing >= 0) {
+      outputs.forEach(ComplexArray::close);
+      throw new BartException(
+          "`%s` did not write output %s with these options; leave that {out} out"
+              .formatted(String.join(" ", given), missing),
+          1);
+    }
+    return outputs;
+  }
+
+  private static BartException failure(
+      List<String> given, ComplexArray[] inputs, Transcript transcript, int status) {
+    StringJoiner shapes = new StringJoiner(", ", " on ", "").setEmptyValue("");
+    for (ComplexArray input : inputs) {
+      shapes.add(input.shape().toString());
+    }
+    String complaint = transcript.complaint().replace("}.mem", "}");
+    String reason = complaint.isEmpty() ? transcript.output().strip() : complaint;
+    return new BartException(
+        "`%s` failed%s: %s"
+            .formatted(
+                String.join(" ", given), shapes, reason.isEmpty() ? "status " + status : reason),
+        status);
+  }
+}

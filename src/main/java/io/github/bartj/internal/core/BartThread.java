@@ -1,0 +1,79 @@
+package io.github.bartj.internal.core;
+
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * The one platform thread that runs BART. BART keeps large arrays on the stack and state in C's
+ * thread-local storage, neither of which an ordinary or a virtual thread can offer.
+ */
+final class BartThread implements ThreadFactory {
+  private static final long STACK_BYTES = 512L << 20;
+  private static final long IDLE_SECONDS = 30;
+  private static final long TICK_MILLIS = 100;
+  private static final ThreadPoolExecutor EXECUTOR = createExecutor();
+
+  /** Work for the thread, and what its caller does meanwhile. */
+  interface Task extends Callable<Integer> {
+    /** Runs on the caller's thread, several times a second. */
+    void whileWaiting();
+
+    /** Runs on the caller's thread if that is interrupted. */
+    void cancel();
+  }
+
+  private BartThread() {}
+
+  /**
+   * Runs a task and returns its status. It waits even if interrupted, because the task uses the
+   * caller's memory; only a task that has not started is abandoned, with the given status.
+   */
+  static int call(Task task, int statusIfAbandoned) {
+    FutureTask<Integer> future = new FutureTask<>(task);
+    EXECUTOR.execute(future);
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try {
+          return future.get(TICK_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (TimeoutException e) {
+          task.whileWaiting();
+        } catch (InterruptedException e) {
+          interrupted = true;
+          task.cancel();
+          if (EXECUTOR.remove(future)) {
+            return statusIfAbandoned;
+          }
+        } catch (ExecutionException e) {
+          throw new IllegalStateException("cannot call the native core", e.getCause());
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  @Override
+  public Thread newThread(Runnable work) {
+    Thread thread = new Thread(null, work, "bart", STACK_BYTES, false);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  // An idle thread ends, which gives back its stack and its OpenMP workers.
+  private static ThreadPoolExecutor createExecutor() {
+    ThreadPoolExecutor executor =
+        new ThreadPoolExecutor(
+            1, 1, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), new BartThread());
+    executor.allowCoreThreadTimeOut(true);
+    return executor;
+  }
+}
