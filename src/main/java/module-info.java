@@ -6,6 +6,7 @@ module io.github.bartj {
   requires info.picocli;
 
   exports io.github.bartj.array;
+  exports io.github.bartj.fft;
   exports io.github.bartj.io;
 
   opens io.github.bartj.cli to

@@ -1,5 +1,6 @@
 package io.github.bartj.internal.core;
 
+import io.github.bartj.internal.backend.Libraries;
 import io.github.bartj.internal.bindings.bartj_h;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -58,7 +59,7 @@ public final class EmbeddedBart {
   }
 
   private static void prepare() {
-    Core.load();
+    Libraries.configure();
   }
 
   // A class, because the first lambda costs a one-shot command several milliseconds.

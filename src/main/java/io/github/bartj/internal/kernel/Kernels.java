@@ -3,6 +3,7 @@ package io.github.bartj.internal.kernel;
 import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.SimdLevel;
 import io.github.bartj.internal.VectorModule;
+import io.github.bartj.internal.backend.BartPrimitives;
 import io.github.bartj.internal.memory.Buffer;
 import io.github.bartj.internal.memory.View;
 import java.util.Map;
@@ -53,6 +54,6 @@ public final class Kernels {
   }
 
   private static Primitives bartPrimitives() {
-    throw new IllegalStateException("start the JVM with --add-modules jdk.incubator.vector");
+    return BartPrimitives.INSTANCE;
   }
 }

@@ -1,0 +1,91 @@
+package io.github.bartj.internal.backend;
+
+import io.github.bartj.internal.Setting;
+import io.github.bartj.internal.Settings;
+import io.github.bartj.internal.bindings.bartj_error;
+import io.github.bartj.internal.bindings.bartj_h;
+import io.github.bartj.internal.core.Core;
+import java.io.File;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
+/** Hands the settings to the native core, which loads each library when it is first needed. */
+public final class Libraries {
+  /** A name or a path; empty leaves the choice open. */
+  public static final Setting<String> BLAS_LIBRARY =
+      new Setting<>("BARTJ_BLAS_LIBRARY", text -> text, () -> "");
+
+  private static final AtomicInteger CHANGES = new AtomicInteger(1);
+  private static volatile int appliedChanges;
+
+  static {
+    for (Setting<?> setting :
+        List.of(BLAS_LIBRARY, Settings.FFT_LIBRARY, Settings.THREADS, Settings.SIMD)) {
+      setting.onChange(new ChangeCounter<>());
+    }
+  }
+
+  private Libraries() {}
+
+  /**
+   * Loads the core and brings it up to date with the settings. Call it before any binding.
+   *
+   * @throws IllegalArgumentException if a setting names a library that cannot be used
+   */
+  public static void configure() {
+    if (appliedChanges != CHANGES.get()) {
+      update();
+    }
+  }
+
+  /** Changes the choice of a library, or throws and leaves it as it was. */
+  public static synchronized void choose(Setting<String> setting, String choice) {
+    String former = setting.get();
+    setting.set(choice);
+    try {
+      update();
+    } catch (RuntimeException e) {
+      setting.set(former);
+      throw e;
+    }
+  }
+
+  private static synchronized void update() {
+    Core.load();
+    int changes = CHANGES.get();
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment error = bartj_error.allocate(arena);
+      int status =
+          bartj_h.bartj_configure(
+              arena.allocateFrom(nameOrPath(BLAS_LIBRARY.get())),
+              arena.allocateFrom(nameOrPath(Settings.FFT_LIBRARY.get())),
+              arena.allocateFrom(String.join("\n", SearchPath.folders()) + "\n"),
+              arena.allocateFrom(SearchPath.cacheFolder()),
+              Settings.THREADS.get(),
+              Settings.SIMD.get().ordinal(),
+              error);
+      if (status != 0) {
+        throw new IllegalArgumentException(error.getString(0));
+      }
+    }
+    appliedChanges = changes;
+  }
+
+  /** Anything that looks like a file's name is a path, relative to the working folder. */
+  private static String nameOrPath(String choice) {
+    return choice.contains("/") || choice.contains(".")
+        ? new File(choice).getAbsolutePath()
+        : choice;
+  }
+
+  /** A class, because a one-shot command would wait for a lambda's bootstrap. */
+  private static final class ChangeCounter<T> implements Consumer<T> {
+    @Override
+    public void accept(T value) {
+      CHANGES.incrementAndGet();
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package io.github.bartj.internal.backend;
+
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The folders in which users have their numerical libraries. */
+final class SearchPath {
+  /** Stands for wherever the system's loader looks. */
+  static final String LOADER = "";
+
+  private SearchPath() {}
+
+  static List<String> folders() {
+    List<String> folders = new ArrayList<>();
+    String given = variable("BARTJ_LIBRARY_PATH");
+    if (!given.isEmpty()) {
+      for (String folder : given.split(":", -1)) {
+        folders.add(folder.isEmpty() ? LOADER : new File(folder).getAbsolutePath());
+      }
+      return folders;
+    }
+    folders.add(cacheFolder() + "/env/lib");
+    addBelow(folders, "CONDA_PREFIX", "/lib");
+    addBelow(folders, "MKLROOT", "/lib");
+    addBelow(folders, "MKLROOT", "/lib/intel64");
+    folders.add(LOADER);
+    return folders;
+  }
+
+  /** The folder that the set-up script installs into. */
+  static String cacheFolder() {
+    String own = variable("BARTJ_CACHE");
+    if (!own.isEmpty()) {
+      return own;
+    }
+    String caches = variable("XDG_CACHE_HOME");
+    if (!caches.isEmpty()) {
+      return caches + "/bartj";
+    }
+    String home = variable("HOME");
+    return (home.isEmpty() ? System.getProperty("user.home") : home) + "/.cache/bartj";
+  }
+
+  private static void addBelow(List<String> folders, String name, String below) {
+    if (!variable(name).isEmpty()) {
+      folders.add(variable(name) + below);
+    }
+  }
+
+  private static String variable(String name) {
+    String value = System.getenv(name);
+    return value == null ? "" : value;
+  }
+}
