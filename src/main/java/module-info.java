@@ -5,12 +5,16 @@ module io.github.bartj {
   requires transitive java.desktop;
   requires info.picocli;
 
-  exports io.github.bartj.array;
-  exports io.github.bartj.fft;
-  exports io.github.bartj.io;
-
   opens io.github.bartj.cli to
       info.picocli;
 
+  provides java.util.spi.ToolProvider with
+      io.github.bartj.cli.BartjTool;
+
+  exports io.github.bartj.array;
   exports io.github.bartj.bart;
+  exports io.github.bartj.cli;
+  exports io.github.bartj.fft;
+  exports io.github.bartj.io;
+  exports io.github.bartj.tools;
 }

@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# Starts the JVM, for the checkout's launcher and for an installed one.
+
+# The JVM writes its own notices to standard output unless told otherwise, and that may be a pipe.
+JVM_FLAGS=(-XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable "-Xlog:all=warning,aot*=off,cds*=off:stderr")
+# What the launcher jar's manifest grants, for programs that are started another way.
+LIBRARY_FLAGS=(--enable-native-access=ALL-UNNAMED --add-exports=java.base/jdk.internal.module=ALL-UNNAMED)
+
+require_java() {
+  local home=$1 pattern='JAVA_VERSION="([0-9]+)([^"]*)"' problem
+  if [[ ! -x $home/bin/java || ! -r $home/release ]]; then
+    problem="there is no Java in $home"
+  elif [[ $(<"$home/release") =~ $pattern ]] && ((BASH_REMATCH[1] < 25)); then
+    problem="$home is Java ${BASH_REMATCH[1]}${BASH_REMATCH[2]}"
+  else
+    return 0
+  fi
+  echo "bartj: Java 25 or later is needed, but $problem. Set BARTJ_JAVA_HOME to a newer one." >&2
+  exit 1
+}
+
+# write_startup_cache DISTRIBUTION JAVA_HOME: records the classes that a run loads, ready linked.
+# It avoids -jar, and with it the vector module, whose classes the cache cannot hold.
+write_startup_cache() {
+  LC_ALL=C.UTF-8 "$2/bin/java" "${JVM_FLAGS[@]}" "-XX:AOTCacheOutput=$1/startup.aot" \
+    -cp "$1/lib/launcher.jar" io.github.bartj.cli.Main selftest >"$1/startup.log" 2>&1 ||
+    echo "bartj: the self-test failed, and commands may start more slowly: see $1/startup.log" >&2
+}
+
+# launch DISTRIBUTION JAVA_HOME ARGUMENTS...: replaces this process.
+launch() {
+  local distribution=$1 home=${BARTJ_JAVA_HOME:-$2} name=${0##*/} options
+  local jar=$distribution/lib/launcher.jar
+  shift 2
+  [[ $name == bart || $name == bartj* ]] || set -- "$name" "$@"
+  require_java "$home"
+  read -ra options <<<"${BARTJ_JAVA_OPTIONS:-}"
+  # The JVM decodes arguments and file names by the locale, and loses accents under a plain C one.
+  export LC_ALL=C.UTF-8
+  case ${1:-} in
+  java)
+    shift
+    (($#)) || { echo "Usage: bartj java FILE.java [ARGUMENTS...]" >&2 && exit 2; }
+    exec "$home/bin/java" "${JVM_FLAGS[@]}" "${LIBRARY_FLAGS[@]}" "${options[@]}" -cp "$distribution/lib/*" "$@"
+    ;;
+  shell)
+    shift
+    options=("${LIBRARY_FLAGS[@]}" "${options[@]}")
+    exec "$home/bin/jshell" "${options[@]/#/-R}" --class-path "$distribution/lib/*" \
+      --startup DEFAULT --startup "$distribution/imports.jsh" "$@"
+    ;;
+  *)
+    exec "$home/bin/java" "${JVM_FLAGS[@]}" "-XX:AOTCache=$distribution/startup.aot" "${options[@]}" -jar "$jar" "$@"
+    ;;
+  esac
+}

@@ -1,0 +1,16 @@
+package io.github.bartj.cli;
+
+import java.io.PrintWriter;
+import java.util.List;
+
+/** The entry point of the {@code bartj} program. Inside a JVM, use {@link BartjTool}. */
+public final class Main {
+  private Main() {}
+
+  /** Runs a command line and ends the JVM with its status. */
+  public static void main(String[] arguments) {
+    PrintWriter out = new PrintWriter(System.out, true, System.out.charset());
+    PrintWriter err = new PrintWriter(System.err, true, System.err.charset());
+    System.exit(new Dispatcher(out, err, true).run(List.of(arguments)));
+  }
+}

@@ -1,0 +1,104 @@
+package io.github.bartj.cli;
+
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.io.ArrayFiles;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The operands of one run of a fast path: placeholders for arrays, and BART's names for files. */
+final class NamedArrays implements Operands, AutoCloseable {
+  private static final List<String> ONLY_BART_READS = List.of(".fifo", ".mem", ".shm", ".coo");
+
+  private final List<String> arguments = new ArrayList<>();
+  private final Map<String, ComplexArray> given = new HashMap<>();
+  private final List<String> wanted = new ArrayList<>();
+  private final Map<String, ComplexArray> results = new LinkedHashMap<>();
+  private final List<ComplexArray> lent = new ArrayList<>();
+
+  NamedArrays(List<String> words, ComplexArray[] inputs) throws NotCovered {
+    for (String word : words) {
+      // Numbered placeholders stay apart however options and operands are ordered.
+      if (word.endsWith("{}")) {
+        if (given.size() == inputs.length) {
+          throw new NotCovered("there are more placeholders than inputs");
+        }
+        String name = "{" + given.size() + "}";
+        given.put(name, inputs[given.size()]);
+        arguments.add(word.replace("{}", name));
+      } else if (word.endsWith("{out}")) {
+        wanted.add("{out" + wanted.size() + "}");
+        arguments.add(word.replace("{out}", wanted.getLast()));
+      } else {
+        // Declining now spares a computation whose result could not be written.
+        requirePlainFile(word);
+        arguments.add(word);
+      }
+    }
+    if (given.size() != inputs.length) {
+      throw new NotCovered("there are more inputs than placeholders");
+    }
+  }
+
+  List<String> arguments() {
+    return List.copyOf(arguments);
+  }
+
+  @Override
+  public ComplexArray input(String name) throws NotCovered, IOException {
+    ComplexArray array = given.get(name);
+    lent.add(array != null ? array.contiguous() : ArrayFiles.map(file(name)));
+    return lent.getLast();
+  }
+
+  @Override
+  public void output(String name, ComplexArray result) {
+    ComplexArray replaced = results.put(name, result);
+    if (replaced != null) {
+      replaced.close();
+    }
+  }
+
+  /** Writes the results that are files, and hands over those of the {@code {out}} placeholders. */
+  List<ComplexArray> deliver() throws NotCovered, IOException {
+    for (Map.Entry<String, ComplexArray> result : results.entrySet()) {
+      if (!wanted.contains(result.getKey())) {
+        ArrayFiles.write(file(result.getKey()), result.getValue());
+      }
+    }
+    List<ComplexArray> outputs = new ArrayList<>();
+    for (String name : wanted) {
+      ComplexArray result = results.get(name);
+      if (result == null) {
+        throw new IllegalArgumentException("{out} stands where the command has no output");
+      }
+      outputs.add(result.share());
+    }
+    return outputs;
+  }
+
+  private Path file(String name) throws NotCovered {
+    if (given.containsKey(name) || wanted.contains(name)) {
+      throw new IllegalArgumentException("{} stands for an input, and {out} for an output");
+    }
+    requirePlainFile(name);
+    return Path.of(name.endsWith(".ra") ? name : name + ".cfl");
+  }
+
+  private static void requirePlainFile(String name) throws NotCovered {
+    int dot = name.lastIndexOf('.');
+    if (name.equals("-") || (dot >= 0 && ONLY_BART_READS.contains(name.substring(dot)))) {
+      throw new NotCovered("only BART has the kind of file that " + name + " names");
+    }
+  }
+
+  @Override
+  public void close() {
+    lent.forEach(ComplexArray::close);
+    results.values().forEach(ComplexArray::close);
+  }
+}

@@ -1,0 +1,84 @@
+package io.github.bartj.cli;
+
+import io.github.bartj.bart.Bart;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Unmatched;
+
+/** The commands that BART does not have. {@link Dispatcher} lists their names once more. */
+@Command(
+    name = "bartj",
+    customSynopsis = "bartj [--explain] COMMAND [ARGUMENTS...]",
+    description = {
+      "Runs any command line of BART, such as `bartj pics -l1 -r0.005 kspace maps image`.",
+      "`bartj` alone lists BART's commands, and `bartj COMMAND -h` describes one.",
+      "--explain says whether the Java engine or embedded BART ran it."
+    },
+    commandListHeading = "Commands of its own:%n",
+    versionProvider = OwnCommands.Version.class,
+    subcommands = {
+      SelfTestCommand.class,
+      OwnCommands.Launched.Java.class,
+      OwnCommands.Launched.Shell.class
+    })
+final class OwnCommands {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(names = "--version", versionHelp = true, description = "Show the versions.")
+  boolean version;
+
+  static int run(List<String> line, PrintWriter out, PrintWriter err) {
+    return parser().setOut(out).setErr(err).execute(line.toArray(new String[0]));
+  }
+
+  static CommandLine parser() {
+    return new CommandLine(new OwnCommands())
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setUsageHelpWidth(100)
+        .setExecutionExceptionHandler(
+            (failure, command, _) -> Dispatcher.report(failure, command.getErr()));
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String own = Main.class.getPackage().getImplementationVersion();
+      try (Bart.Result bart = Bart.run("version")) {
+        return new String[] {
+          "bartj " + Objects.requireNonNullElse(own, "(not from its jar)"),
+          "BART " + bart.text().strip(),
+          "Java " + Runtime.version()
+        };
+      }
+    }
+  }
+
+  /** The launcher script runs these itself, since each starts another program. */
+  abstract static class Launched implements Runnable {
+    @Unmatched List<String> arguments = new ArrayList<>();
+
+    @Override
+    public void run() {
+      throw new UnsupportedOperationException("only the bartj launcher script has this command");
+    }
+
+    @Command(name = "java", description = "Runs FILE.java [ARGUMENTS...] with the library.")
+    static final class Java extends Launched {}
+
+    @Command(name = "shell", description = "Starts jshell with the library imported.")
+    static final class Shell extends Launched {}
+  }
+}
