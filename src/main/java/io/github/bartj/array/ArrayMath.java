@@ -151,6 +151,18 @@ public final class ArrayMath {
     return out;
   }
 
+  /** Returns x shifted circularly along an axis: the element at 0 moves to {@code shift}. */
+  public static ComplexArray roll(ComplexArray x, Axis axis, long shift) {
+    long size = x.size(axis);
+    long wrapped = Math.floorMod(shift, size);
+    ComplexArray out = resultOf(x, x);
+    out.range(axis, wrapped, size).copyFrom(x.range(axis, 0, size - wrapped));
+    if (wrapped > 0) {
+      out.range(axis, 0, wrapped).copyFrom(x.range(axis, size - wrapped, size));
+    }
+    return out;
+  }
+
   /** Returns the real part of the sum of x conj(y). */
   public static double realDot(ComplexArray x, ComplexArray y) {
     y.shape().require(x.shape(), "the second array");

@@ -198,6 +198,18 @@ public final class ComplexArray extends Viewed implements AutoCloseable {
     }
   }
 
+  /** Returns the magnitudes, first axis fastest. */
+  public float[] magnitudes() {
+    try (ComplexArray abs = ArrayMath.abs(this)) {
+      float[] parts = abs.toFloatArray();
+      float[] magnitudes = new float[parts.length / 2];
+      for (int i = 0; i < magnitudes.length; i++) {
+        magnitudes[i] = parts[2 * i];
+      }
+      return magnitudes;
+    }
+  }
+
   /** Returns the memory of a contiguous array, without a copy. It ends when the array is closed. */
   public MemorySegment segment() {
     requireContiguous("has no single segment");

@@ -59,7 +59,6 @@ interface Operation {
   }
 
   /** An operation without a scalar result. */
-  @FunctionalInterface
   interface Writing extends Operation {
     void write(Primitives provider, View out, View x, View y, float a, float b);
 

@@ -156,18 +156,18 @@ final class FileArguments implements AutoCloseable {
     if (name.endsWith(".cfl") || name.endsWith(".hdr")) {
       return name.substring(0, name.lastIndexOf('.'));
     }
-    switch (type) {
+    return switch (type) {
       case "INFILE" -> {
         inputs.add(ArrayFiles.read(file));
-        return "{}";
+        yield "{}";
       }
       case "OUTFILE" -> {
         ArrayFiles.requireWritable(file);
         outputs.add(file);
-        return "{out}";
+        yield "{out}";
       }
       default -> throw new IOException(name + ": this command needs a .cfl file here");
-    }
+    };
   }
 
   @Override

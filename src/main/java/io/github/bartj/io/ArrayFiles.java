@@ -42,7 +42,7 @@ public final class ArrayFiles {
 
   /** Throws if {@link #write} would refuse this name. Call it before a long computation. */
   public static void requireWritable(Path file) throws IOException {
-    PendingFile.requireWritable(formatToWrite(file) == CFL ? CflFormat.dataFile(file) : file);
+    PendingFile.requireWritable(formatToWrite(file).equals(CFL) ? CflFormat.dataFile(file) : file);
   }
 
   /** Returns the known extensions, each with its dot. */

@@ -28,7 +28,7 @@ final class NpyFormat implements PlainFormat {
   @Override
   public Payload locate(Path file) throws IOException {
     ByteBuffer bytes = Payload.start(file, MAX_HEADER_BYTES);
-    String start = new String(bytes.array(), ISO_8859_1);
+    String start = ISO_8859_1.decode(bytes.duplicate().clear()).toString();
     if (start.length() < MAGIC.length() + 6 || !start.startsWith(MAGIC)) {
       throw new IOException(file + ": not a NumPy .npy file");
     }

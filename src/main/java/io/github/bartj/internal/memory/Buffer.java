@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * One native allocation. Code that uses its address brackets the use with {@link #acquire} and
  * {@link #release}, so a close from another thread delays the free instead of crashing the process.
  */
+@SuppressWarnings("ReachabilityFenceUsage") // Nothing between a fence and its use can throw.
 public final class Buffer implements AutoCloseable {
   /** The device number of host memory. */
   public static final int HOST = -1;

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -38,10 +39,11 @@ public final class Pool {
   /** The open flag, plus the number of helpers inside the loop. */
   private static final AtomicInteger STATE = new AtomicInteger();
 
+  private static final AtomicReference<@Nullable Throwable> FAILURE = new AtomicReference<>();
+
   private static @Nullable Task task;
   private static int count;
   private static int workers;
-  private static volatile @Nullable Throwable failure;
 
   private Pool() {}
 
@@ -74,7 +76,6 @@ public final class Pool {
     Pool.task = task;
     Pool.count = count;
     Pool.workers = workers;
-    failure = null;
     for (int worker = 0; worker < workers; worker++) {
       CURSORS.set(worker * CURSOR_SPACING, shareStart(worker));
     }
@@ -87,7 +88,7 @@ public final class Pool {
     for (int spins = 0; STATE.get() != 0; spins++) {
       pause(spins);
     }
-    switch (failure) {
+    switch (FAILURE.getAndSet(null)) {
       case null -> {}
       case RuntimeException e -> throw e;
       case Error e -> throw e;
@@ -103,12 +104,13 @@ public final class Pool {
         int owner = (worker + turn) % workers;
         int end = shareStart(owner + 1);
         int index;
-        while (failure == null && (index = CURSORS.getAndIncrement(owner * CURSOR_SPACING)) < end) {
+        while (FAILURE.get() == null
+            && (index = CURSORS.getAndIncrement(owner * CURSOR_SPACING)) < end) {
           current.run(index, worker);
         }
       }
     } catch (Throwable e) {
-      failure = e;
+      FAILURE.set(e);
     }
   }
 

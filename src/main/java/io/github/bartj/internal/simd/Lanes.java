@@ -2,6 +2,7 @@ package io.github.bartj.internal.simd;
 
 import io.github.bartj.internal.kernel.LevelLoader;
 import java.nio.ByteOrder;
+import java.util.function.IntUnaryOperator;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorShuffle;
@@ -24,6 +25,15 @@ final class Lanes {
   /** Bytes in a vector. */
   static final int BYTES = F.vectorByteSize();
 
+  /**
+   * Bytes in one element of a <em>lane block</em>: a vector of real parts, then one of imaginary
+   * parts. Each lane of a block is a line of its own, so a transform needs no shuffles.
+   */
+  static final int PAIR = 2 * BYTES;
+
+  /** Masking an address with it proves to the compiler that the bounds checks can go. */
+  static final long ADDRESS = (1L << 57) - 1;
+
   static final ByteOrder LE = ByteOrder.LITTLE_ENDIAN;
 
   /** Exchanges real and imaginary parts. */
@@ -33,17 +43,17 @@ final class Lanes {
   static final VectorShuffle<Float> IMAGINARY_TWICE = VectorShuffle.fromOp(F, lane -> lane | 1);
 
   /** Multiplying by it conjugates. */
-  static final FloatVector CONJUGATE = pairs(1, -1);
+  static final FloatVector CONJUGATE = tabulate(lane -> 1 - 2 * (lane % 2));
 
   /** Multiplying by it clears the imaginary parts. */
-  static final FloatVector KEEP_REAL = pairs(1, 0);
+  static final FloatVector KEEP_REAL = tabulate(lane -> 1 - lane % 2);
 
   private Lanes() {}
 
-  private static FloatVector pairs(float real, float imaginary) {
+  static FloatVector tabulate(IntUnaryOperator value) {
     float[] lanes = new float[LANES];
     for (int lane = 0; lane < LANES; lane++) {
-      lanes[lane] = lane % 2 == 0 ? real : imaginary;
+      lanes[lane] = value.applyAsInt(lane);
     }
     return FloatVector.fromArray(F, lanes, 0);
   }

@@ -74,7 +74,7 @@ public final class VectorPrimitives implements Primitives {
   @Override
   public WaveletShrinkage waveletShrinkage(
       long[] sizes, int axes, int jointAxes, WaveletFilter filter) {
-    throw new UnsupportedOperationException();
+    return new VectorWavelet(this, sizes, axes, jointAxes, filter);
   }
 
   private static void map(View out, View x, float a, float b, Writer kernel) {
@@ -82,7 +82,6 @@ public final class VectorPrimitives implements Primitives {
   }
 
   /** A kernel without a sum. */
-  @FunctionalInterface
   private interface Writer extends ElementLoop.Kernel {
     void write(long out, long x, long y, float a, float b, int vectors);
 

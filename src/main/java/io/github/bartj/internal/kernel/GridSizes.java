@@ -1,0 +1,21 @@
+package io.github.bartj.internal.kernel;
+
+/** Sizes that transform quickly. */
+public final class GridSizes {
+  private GridSizes() {}
+
+  /** The smallest even size from {@code least} up with no prime factor above 5. */
+  public static int smooth(long least) {
+    for (int size = Math.toIntExact(least + least % 2); ; size = Math.addExact(size, 2)) {
+      int rest = size >> Integer.numberOfTrailingZeros(size);
+      for (int factor = 3; factor <= 5; factor += 2) {
+        while (rest % factor == 0) {
+          rest /= factor;
+        }
+      }
+      if (rest == 1) {
+        return size;
+      }
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package io.github.bartj.internal.simd;
+
+import static io.github.bartj.internal.memory.Raw.ALL;
+import static io.github.bartj.internal.simd.Lanes.ADDRESS;
+import static io.github.bartj.internal.simd.Lanes.BYTES;
+import static io.github.bartj.internal.simd.Lanes.F;
+import static io.github.bartj.internal.simd.Lanes.LE;
+import static io.github.bartj.internal.simd.Lanes.PAIR;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static jdk.incubator.vector.FloatVector.broadcast;
+import static jdk.incubator.vector.FloatVector.fromMemorySegment;
+
+import jdk.incubator.vector.FloatVector;
+
+/**
+ * Products on lane blocks. "Mirrored" data has its real and imaginary parts exchanged, as the
+ * forward transform needs and leaves it when it serves as the inverse.
+ */
+final class LaneProducts {
+  private LaneProducts() {}
+
+  /** block = map × image, or adds that. */
+  static void expand(long block, long map, long image, int count, boolean add) {
+    for (int i = 0; i < count; i++) {
+      long at = (long) i * PAIR;
+      long s = (map + at) & ADDRESS;
+      long x = (image + at) & ADDRESS;
+      long to = (block + at) & ADDRESS;
+      FloatVector mapR = fromMemorySegment(F, ALL, s, LE);
+      FloatVector mapI = fromMemorySegment(F, ALL, s + BYTES, LE);
+      FloatVector imageR = fromMemorySegment(F, ALL, x, LE);
+      FloatVector imageI = fromMemorySegment(F, ALL, x + BYTES, LE);
+      FloatVector real = mapR.mul(imageR).sub(mapI.mul(imageI));
+      FloatVector imaginary = mapR.fma(imageI, mapI.mul(imageR));
+      if (add) {
+        real = real.add(fromMemorySegment(F, ALL, to, LE));
+        imaginary = imaginary.add(fromMemorySegment(F, ALL, to + BYTES, LE));
+      }
+      real.intoMemorySegment(ALL, to, LE);
+      imaginary.intoMemorySegment(ALL, to + BYTES, LE);
+    }
+  }
+
+  /** image += conj(map) × the mirrored elements that a table names. */
+  static void reduce(long image, long map, long block, int[] table, int count) {
+    for (int i = 0; i < count; i++) {
+      long at = (long) i * PAIR;
+      long s = (map + at) & ADDRESS;
+      long to = (image + at) & ADDRESS;
+      long from = (block + table[i]) & ADDRESS;
+      FloatVector mapR = fromMemorySegment(F, ALL, s, LE);
+      FloatVector mapI = fromMemorySegment(F, ALL, s + BYTES, LE);
+      FloatVector real = fromMemorySegment(F, ALL, from + BYTES, LE);
+      FloatVector imaginary = fromMemorySegment(F, ALL, from, LE);
+      mapR.fma(real, mapI.fma(imaginary, fromMemorySegment(F, ALL, to, LE)))
+          .intoMemorySegment(ALL, to, LE);
+      mapR.fma(imaginary, fromMemorySegment(F, ALL, to + BYTES, LE))
+          .sub(mapI.mul(real))
+          .intoMemorySegment(ALL, to + BYTES, LE);
+    }
+  }
+
+  /** target = the elements that a table names, mirrored, times a real weight each, or each lane. */
+  static void weigh(long target, long block, int[] table, long weights, boolean perLane) {
+    for (int i = 0; i < table.length; i++) {
+      long from = (block + table[i]) & ADDRESS;
+      long to = (target + (long) i * PAIR) & ADDRESS;
+      FloatVector weight =
+          perLane
+              ? fromMemorySegment(F, ALL, (weights + (long) i * BYTES) & ADDRESS, LE)
+              : broadcast(
+                  F, ALL.get(JAVA_FLOAT_UNALIGNED, (weights + (long) i * Float.BYTES) & ADDRESS));
+      fromMemorySegment(F, ALL, from + BYTES, LE).mul(weight).intoMemorySegment(ALL, to, LE);
+      fromMemorySegment(F, ALL, from, LE).mul(weight).intoMemorySegment(ALL, to + BYTES, LE);
+    }
+  }
+}
