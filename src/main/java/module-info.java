@@ -16,5 +16,9 @@ module io.github.bartj {
   exports io.github.bartj.cli;
   exports io.github.bartj.fft;
   exports io.github.bartj.io;
+  exports io.github.bartj.linop;
+  exports io.github.bartj.mri;
+  exports io.github.bartj.prior;
+  exports io.github.bartj.solve;
   exports io.github.bartj.tools;
 }

@@ -6,6 +6,10 @@ final class FastPaths {
 
   /** Loads no class for any other command, which keeps those quick to start. */
   static FastPath find(String command) throws NotCovered {
-    throw new NotCovered("the Java engine does not have this command");
+    return switch (command) {
+      case "pics" -> new PicsPath();
+      case "nufft" -> new NufftPath();
+      default -> throw new NotCovered("the Java engine does not have this command");
+    };
   }
 }

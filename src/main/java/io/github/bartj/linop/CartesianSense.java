@@ -1,0 +1,125 @@
+package io.github.bartj.linop;
+
+import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
+import io.github.bartj.fft.Fft;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The SENSE encoding on a Cartesian grid: A = P F S. S multiplies by the coil maps and sums over
+ * their sets, F is the centred unitary FFT over space, and P multiplies by the sampling pattern.
+ *
+ * <p>The normal map is fused, and transforms only the axes along which the pattern varies.
+ */
+public final class CartesianSense extends LinearOperator {
+  private final ComplexArray maps;
+  private final ComplexArray pattern;
+  private final Fft toKspace;
+  private final Fft toImage;
+  private @Nullable CoilConvolution convolution;
+
+  private CartesianSense(ComplexArray maps, ComplexArray pattern, Shape image, Shape kspace) {
+    super(image, kspace);
+    this.maps = own(maps.share());
+    this.pattern = own(withoutRepeats(pattern));
+    toKspace = own(Fft.of(kspace.without(Axis.COIL), Axis.spatial()).centred().unitary());
+    toImage = own(toKspace.inverse());
+  }
+
+  /**
+   * Returns the encoding of images that have every axis of the maps or the pattern but the coils.
+   */
+  public static CartesianSense of(ComplexArray maps, ComplexArray pattern) {
+    return of(maps, pattern, maps.shape().broadcast(pattern.shape()).without(Axis.COIL));
+  }
+
+  /**
+   * Returns the encoding of images of a shape, along whose further axes the maps and the pattern
+   * may repeat.
+   *
+   * @param pattern 1 where k-space is sampled and 0 elsewhere, or any weights
+   */
+  public static CartesianSense of(ComplexArray maps, ComplexArray pattern, Shape image) {
+    Shape kspace = CoilMaps.coilImages(maps, image);
+    pattern.shape().requireBroadcastsTo(kspace, "the pattern", "k-space");
+    ArrayMath.requireFinite(pattern, "the pattern");
+    return new CartesianSense(maps, pattern, image, kspace);
+  }
+
+  @Override
+  public String explain() {
+    return super.explain()
+        + "; normal: "
+        + (isConvolution() ? CoilConvolution.describe(maps, pattern.shape()) : "both transforms");
+  }
+
+  @Override
+  protected void forward(ComplexArray in, ComplexArray out) {
+    try (ComplexArray work = in.like(toKspace.inputShape())) {
+      for (long coil = 0; coil < maps.size(Axis.COIL); coil++) {
+        toKspace.execute(ArrayMath.multiply(work, in, maps.slice(Axis.COIL, coil)), work);
+        ArrayMath.multiply(out.slice(Axis.COIL, coil), work, patternOf(coil));
+      }
+    }
+  }
+
+  @Override
+  protected void backward(ComplexArray in, ComplexArray out) {
+    out.fill(0, 0);
+    try (ComplexArray work = in.like(toImage.inputShape())) {
+      for (long coil = 0; coil < maps.size(Axis.COIL); coil++) {
+        ArrayMath.multiplyConjugate(work, in.slice(Axis.COIL, coil), patternOf(coil));
+        ArrayMath.multiplyAdd(out, toImage.execute(work, work), maps.slice(Axis.COIL, coil), true);
+      }
+    }
+  }
+
+  @Override
+  protected void gram(ComplexArray in, ComplexArray out) {
+    if (!isConvolution()) {
+      super.gram(in, out);
+      return;
+    }
+    if (convolution == null) {
+      try (ComplexArray spectrum = spectrum()) {
+        convolution = own(CoilConvolution.of(inputShape(), maps, spectrum));
+      }
+    }
+    convolution.apply(in, out);
+  }
+
+  private boolean isConvolution() {
+    return pattern.size(Axis.COIL) == 1;
+  }
+
+  private ComplexArray patternOf(long coil) {
+    return isConvolution() ? pattern : pattern.slice(Axis.COIL, coil);
+  }
+
+  /** A convolution commutes with shifts, so of all the centring only the pattern's is left. */
+  private ComplexArray spectrum() {
+    ComplexArray spectrum =
+        ArrayMath.multiplyConjugate(pattern.like(pattern.shape()), pattern, pattern);
+    for (Axis axis : pattern.shape().only(Axis.spatial()).axes()) {
+      try (ComplexArray centred = spectrum) {
+        spectrum = ArrayMath.roll(centred, axis, -(centred.size(axis) / 2));
+      }
+    }
+    return spectrum;
+  }
+
+  /** Returns a copy with size 1 along each axis along which the elements do not change. */
+  private static ComplexArray withoutRepeats(ComplexArray array) {
+    ComplexArray reduced = array;
+    for (Axis axis : array.shape().axes()) {
+      try (ComplexArray change = ArrayMath.subtract(reduced, reduced.slice(axis, 0))) {
+        if (ArrayMath.norm(change) == 0) {
+          reduced = reduced.slice(axis, 0);
+        }
+      }
+    }
+    return reduced.copy();
+  }
+}

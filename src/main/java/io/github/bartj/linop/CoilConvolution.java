@@ -1,0 +1,114 @@
+package io.github.bartj.linop;
+
+import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
+import io.github.bartj.fft.Fft;
+import io.github.bartj.internal.kernel.CoilConvolutions;
+import io.github.bartj.internal.kernel.Kernels;
+import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.memory.Workspace;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The normal map of SENSE, as {@link CoilConvolutions} defines it: fused where that is possible.
+ */
+sealed interface CoilConvolution extends AutoCloseable {
+  /** The caller keeps the maps open for as long as the result. */
+  static CoilConvolution of(Shape image, ComplexArray maps, ComplexArray spectrum) {
+    Optional<CoilConvolutions> kernels = Kernels.vector(CoilConvolutions.class, View.of(maps));
+    if (kernels.isPresent() && transformedAxes(spectrum.shape()).length > 0) {
+      return new Fused(kernels.get().plan(image.sizes(), View.of(maps), View.of(spectrum)));
+    }
+    try (Workspace owner = new Workspace()) {
+      return new Composed(image, maps, spectrum, owner);
+    }
+  }
+
+  /** Says what {@link #of} gives. */
+  static String describe(ComplexArray maps, Shape spectrum) {
+    Axis[] axes = transformedAxes(spectrum);
+    boolean fused =
+        axes.length > 0 && Kernels.vector(CoilConvolutions.class, View.of(maps)).isPresent();
+    return (fused ? "fused" : "composed") + " convolution along " + Arrays.toString(axes);
+  }
+
+  private static Axis[] transformedAxes(Shape spectrum) {
+    return spectrum.only(Axis.spatial()).axes();
+  }
+
+  /** The arrays are held, contiguous and apart. */
+  void apply(ComplexArray in, ComplexArray out);
+
+  @Override
+  void close();
+
+  /** On the vector kernels. */
+  record Fused(CoilConvolutions.Plan plan) implements CoilConvolution {
+    @Override
+    public void apply(ComplexArray in, ComplexArray out) {
+      plan.apply(View.of(out).address(), View.of(in).address());
+    }
+
+    @Override
+    public void close() {
+      plan.close();
+    }
+  }
+
+  /** Coil by coil, from the array primitives and the FFT library. */
+  final class Composed implements CoilConvolution {
+    private final ComplexArray[] coilMaps;
+    private final ComplexArray weights;
+    private final ComplexArray padded;
+    private final ComplexArray corner;
+    private final List<Fft> transforms;
+    private final Workspace workspace;
+
+    Composed(Shape image, ComplexArray maps, ComplexArray spectrum, Workspace owner) {
+      coilMaps = new ComplexArray[Math.toIntExact(maps.size(Axis.COIL))];
+      Arrays.setAll(coilMaps, coil -> maps.slice(Axis.COIL, coil));
+      Axis[] axes = transformedAxes(spectrum.shape());
+      Shape shape = image.without(Axis.MAPS).without(axes).broadcast(spectrum.shape());
+      padded = owner.own(maps.like(shape));
+      ComplexArray part = padded;
+      for (Axis axis : axes) {
+        part = part.range(axis, 0, image.size(axis));
+      }
+      corner = part;
+      weights = owner.own(ArrayMath.scale(spectrum, 1.0 / shape.only(axes).elements()));
+      transforms =
+          axes.length == 0
+              ? List.of()
+              : List.of(owner.own(Fft.of(shape, axes)), owner.own(Fft.of(shape, axes).inverse()));
+      workspace = owner.handOver();
+    }
+
+    @Override
+    public void apply(ComplexArray in, ComplexArray out) {
+      out.fill(0, 0);
+      for (ComplexArray maps : coilMaps) {
+        padded.fill(0, 0);
+        ArrayMath.multiplyAdd(corner, in, maps, false);
+        transform(0);
+        ArrayMath.multiply(padded, padded, weights);
+        transform(1);
+        ArrayMath.multiplyAdd(out, corner, maps, true);
+      }
+    }
+
+    @Override
+    public void close() {
+      workspace.close();
+    }
+
+    private void transform(int direction) {
+      if (!transforms.isEmpty()) {
+        transforms.get(direction).execute(padded, padded);
+      }
+    }
+  }
+}

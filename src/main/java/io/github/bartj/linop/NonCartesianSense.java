@@ -1,0 +1,283 @@
+package io.github.bartj.linop;
+
+import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
+import io.github.bartj.fft.NufftPolicy;
+import io.github.bartj.internal.memory.Workspace;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The SENSE encoding along a trajectory: A = W F S. S multiplies by the coil maps and sums over
+ * their sets, F is the {@link Nufft}, and W multiplies by weights. A temporal basis and
+ * off-resonance are optional.
+ */
+public final class NonCartesianSense extends LinearOperator {
+  /** How AᴴA is computed. */
+  public enum Normal {
+    /** Whichever the sizes make faster. */
+    AUTO,
+    /** As a convolution on a grid of twice the size, whatever the number of samples. */
+    TOEPLITZ,
+    /** As the forward transform and then the adjoint. */
+    PAIR
+  }
+
+  private final ComplexArray imageFactors;
+  private final ComplexArray sampleFactors;
+  private final Trajectory trajectory;
+  private final NufftPolicy policy;
+  private final Nufft nufft;
+  private final @Nullable ToeplitzSpectrum toeplitz;
+  private @Nullable CoilConvolution convolution;
+  private @Nullable Intermediates kept;
+
+  private NonCartesianSense(Builder options, Factors factors, Nufft nufft, Workspace parts) {
+    super(options.image, factors.kspace(nufft));
+    imageFactors = factors.image;
+    sampleFactors = factors.samples;
+    policy = options.policy;
+    this.nufft = nufft;
+    trajectory =
+        parts.own(Trajectory.of(options.trajectory.coordinates(), options.trajectory.unit()));
+    toeplitz = chooseToeplitz(options.normal, factors.summed.length == 0);
+    own(parts.handOver());
+  }
+
+  /** Begins the encoding of images that have the axes of the maps and the trajectory's frames. */
+  public static Builder of(ComplexArray maps, Trajectory trajectory) {
+    return new Builder(maps, trajectory);
+  }
+
+  /** Returns how the normal map is computed: {@link Normal#TOEPLITZ} or {@link Normal#PAIR}. */
+  public Normal normalMethod() {
+    return toeplitz == null ? Normal.PAIR : Normal.TOEPLITZ;
+  }
+
+  @Override
+  public String explain() {
+    return super.explain()
+        + " around "
+        + nufft.explain()
+        + "; normal: "
+        + (toeplitz == null
+            ? "both transforms"
+            : "Toeplitz, " + CoilConvolution.describe(imageFactors, toeplitz.grid()));
+  }
+
+  @Override
+  protected void forward(ComplexArray in, ComplexArray out) {
+    try (Intermediates work = intermediates(in)) {
+      nufft.apply(ArrayMath.multiply(work.coilImages, in, imageFactors), work.samples);
+      ArrayMath.multiply(out, work.samples, sampleFactors);
+    }
+  }
+
+  @Override
+  protected void backward(ComplexArray in, ComplexArray out) {
+    try (Intermediates work = intermediates(in)) {
+      nufft.applyAdjoint(
+          ArrayMath.multiplyConjugate(work.samples, in, sampleFactors), work.coilImages);
+      ArrayMath.multiplyConjugate(out, work.coilImages, imageFactors);
+    }
+  }
+
+  @Override
+  protected void gram(ComplexArray in, ComplexArray out) {
+    if (toeplitz == null) {
+      if (kept == null) {
+        kept = own(intermediates(in));
+      }
+      super.gram(in, out);
+      return;
+    }
+    if (convolution == null) {
+      Shape varying = trajectory.samples().broadcast(sampleFactors.shape());
+      Shape frames = varying.only(inputShape().axes()).without(Axis.spatial());
+      try (ComplexArray spectrum = toeplitz.compute(sampleFactors, frames, policy)) {
+        convolution = own(CoilConvolution.of(inputShape(), imageFactors, spectrum));
+      }
+    }
+    convolution.apply(in, out);
+  }
+
+  /** Working arrays last for one call, unless every iteration needs them. */
+  private Intermediates intermediates(ComplexArray example) {
+    return kept != null
+        ? kept.lent
+        : new Intermediates(example.like(nufft.inputShape()), example.like(nufft.outputShape()));
+  }
+
+  private @Nullable ToeplitzSpectrum chooseToeplitz(Normal asked, boolean plain) {
+    boolean possible =
+        plain
+            && sampleFactors.size(Axis.COIL) == 1
+            && inputShape().only(Axis.spatial()).elements() > 1;
+    if (asked == Normal.TOEPLITZ && !possible) {
+      throw new IllegalArgumentException(
+          "the Toeplitz form needs weights that all coils share, no basis and no off-resonance");
+    }
+    if (asked == Normal.PAIR || !possible) {
+      return null;
+    }
+    ToeplitzSpectrum spectrum = new ToeplitzSpectrum(trajectory, inputShape());
+    return asked == Normal.TOEPLITZ || NormalCosts.favourToeplitz(nufft, spectrum.grid(), policy)
+        ? spectrum
+        : null;
+  }
+
+  private static final class Intermediates implements AutoCloseable {
+    final ComplexArray coilImages;
+    final ComplexArray samples;
+
+    /** Views of the same arrays, which closing leaves alone. */
+    final Intermediates lent;
+
+    Intermediates(ComplexArray coilImages, ComplexArray samples) {
+      this.coilImages = coilImages;
+      this.samples = samples;
+      lent = new Intermediates(this);
+    }
+
+    private Intermediates(Intermediates owner) {
+      coilImages = owner.coilImages.reshape(owner.coilImages.shape());
+      samples = owner.samples.reshape(owner.samples.shape());
+      lent = this;
+    }
+
+    @Override
+    public void close() {
+      coilImages.close();
+      samples.close();
+    }
+  }
+
+  /** What multiplies before and after the transform, and the axes that the second product sums. */
+  private record Factors(ComplexArray image, ComplexArray samples, Axis[] summed) {
+    Shape kspace(Nufft nufft) {
+      return nufft.outputShape().broadcast(samples.shape()).without(summed);
+    }
+  }
+
+  /** The options of an encoding. */
+  public static final class Builder {
+    private final ComplexArray maps;
+    private final Trajectory trajectory;
+    private Shape image;
+    private NufftPolicy policy = NufftPolicy.getDefault();
+    private Normal normal = Normal.AUTO;
+    private @Nullable ComplexArray weights;
+    private @Nullable ComplexArray basis;
+    private @Nullable ComplexArray hertz;
+    private @Nullable ComplexArray seconds;
+
+    private Builder(ComplexArray maps, Trajectory trajectory) {
+      this.maps = maps;
+      this.trajectory = trajectory;
+      image =
+          maps.shape().without(Axis.COIL).broadcast(trajectory.samples().without(Axis.spatial()));
+    }
+
+    /**
+     * Sets the shape of the images, along whose further axes the maps and trajectory may repeat.
+     */
+    public Builder image(Shape shape) {
+      image = shape;
+      return this;
+    }
+
+    /** Sets W, which multiplies the samples: the root of a density compensation, for example. */
+    public Builder weights(ComplexArray factors) {
+      weights = factors;
+      return this;
+    }
+
+    /**
+     * Makes the images coefficients, along {@link Axis#COEFFICIENT}, of a basis that has that axis
+     * and {@link Axis#ECHO}. K-space then has the echoes.
+     */
+    public Builder basis(ComplexArray functions) {
+      basis = functions;
+      return this;
+    }
+
+    /**
+     * Adds the phase exp(−2πi f t) by time segmentation, with as many segments as the policy's
+     * tolerance needs.
+     *
+     * @param fieldHertz f in the real parts, broadcast to the image
+     * @param sampleSeconds t in the real parts, broadcast to k-space; usually along the readout
+     *     only
+     */
+    public Builder offResonance(ComplexArray fieldHertz, ComplexArray sampleSeconds) {
+      hertz = fieldHertz;
+      seconds = sampleSeconds;
+      return this;
+    }
+
+    /** Sets the transform's accuracy. */
+    public Builder policy(NufftPolicy accuracy) {
+      policy = accuracy;
+      return this;
+    }
+
+    /** Sets how the normal map is computed. */
+    public Builder normal(Normal method) {
+      normal = method;
+      return this;
+    }
+
+    /** Plans the encoding. */
+    public NonCartesianSense build() {
+      if (basis != null) {
+        image = image.without(Axis.ECHO).with(Axis.COEFFICIENT, basis.size(Axis.COEFFICIENT));
+      }
+      Shape coilImages = CoilMaps.coilImages(maps, image);
+      try (Workspace parts = new Workspace()) {
+        Factors factors = factors(coilImages, parts);
+        Nufft nufft =
+            parts.own(
+                Nufft.of(
+                    trajectory,
+                    coilImages.broadcast(factors.image.shape().without(Axis.MAPS)),
+                    policy));
+        return new NonCartesianSense(this, factors, nufft, parts);
+      }
+    }
+
+    private Factors factors(Shape coilImages, Workspace parts) {
+      Shape kspace = trajectory.samples().broadcast(coilImages.without(Axis.spatial()));
+      ComplexArray before = parts.own(maps.share());
+      ComplexArray after = parts.own(maps.like(Shape.of()).fill(1, 0));
+      int summed = 0;
+      if (basis != null) {
+        kspace = kspace.broadcast(basis.shape().only(Axis.ECHO));
+        after = parts.own(times(after, basis, kspace, "the basis"));
+        kspace = kspace.without(Axis.COEFFICIENT);
+        summed |= Axis.mask(Axis.COEFFICIENT);
+      }
+      if (weights != null) {
+        after = parts.own(times(after, weights, kspace, "the weights"));
+      }
+      if (hertz != null && seconds != null) {
+        image.require(image.without(TimeSegments.AXIS), "an image with off-resonance");
+        hertz.shape().requireBroadcastsTo(image, "the field map", "the image");
+        seconds.shape().requireBroadcastsTo(kspace, "the samples' times", "k-space");
+        try (TimeSegments segments = TimeSegments.of(hertz, seconds, policy.tolerance())) {
+          before = parts.own(ArrayMath.multiply(before, segments.phases()));
+          after = parts.own(ArrayMath.multiply(after, segments.interpolators()));
+        }
+        summed |= Axis.mask(TimeSegments.AXIS);
+      }
+      return new Factors(before, after, Axis.fromMask(summed));
+    }
+
+    private static ComplexArray times(
+        ComplexArray product, ComplexArray factor, Shape kspace, String name) {
+      factor.shape().requireBroadcastsTo(kspace, name, "k-space");
+      ArrayMath.requireFinite(factor, "an element of " + name);
+      return ArrayMath.multiply(product, factor);
+    }
+  }
+}

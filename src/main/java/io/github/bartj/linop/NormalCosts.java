@@ -1,0 +1,43 @@
+package io.github.bartj.linop;
+
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.Shape;
+import io.github.bartj.fft.NufftPolicy;
+import io.github.bartj.internal.kernel.KaiserBessel;
+
+/**
+ * Predicts which form of a non-uniform normal map is faster. It counts work instead of timing it,
+ * so that the same problem always takes the same form. The costs are measured nanoseconds of one
+ * core.
+ */
+final class NormalCosts {
+  private static final double PER_PADDED_POINT_AND_AXIS = 0.85;
+  private static final double PER_GRID_POINT_AND_AXIS = 0.9;
+  private static final double PER_SAMPLE = 3;
+  private static final double PER_KERNEL_CELL = 0.12;
+  private static final int CHANNELS_PER_PASS = 8;
+
+  private NormalCosts() {}
+
+  static boolean favourToeplitz(Nufft nufft, Shape paddedGrid, NufftPolicy policy) {
+    if (!nufft.engine().equals("batched")) {
+      return true;
+    }
+    Shape space = nufft.inputShape().only(Axis.spatial());
+    int axes = space.axes().length;
+    int gridded = 0;
+    for (Axis axis : space.axes()) {
+      gridded += paddedGrid.size(axis) > space.size(axis) ? 1 : 0;
+    }
+    long images = nufft.inputShape().elements() / space.elements();
+    double samples = (double) nufft.outputShape().elements() / images;
+    int width = KaiserBessel.meeting(nufft.tolerance(), policy.oversampling(), gridded).width();
+    double grid = space.elements() * Math.pow(policy.oversampling(), gridded);
+    long coils = nufft.inputShape().size(Axis.COIL);
+    double idleLanes = (double) Math.ceilDiv(coils, CHANNELS_PER_PASS) * CHANNELS_PER_PASS / coils;
+    double pair =
+        grid * axes * PER_GRID_POINT_AND_AXIS
+            + samples * (PER_SAMPLE + PER_KERNEL_CELL * Math.pow(width, gridded));
+    return paddedGrid.elements() * axes * PER_PADDED_POINT_AND_AXIS < pair * idleLanes;
+  }
+}

@@ -1,0 +1,141 @@
+package io.github.bartj.linop;
+
+import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
+import io.github.bartj.fft.Fft;
+import io.github.bartj.fft.NufftPolicy;
+import io.github.bartj.internal.kernel.GridSizes;
+import io.github.bartj.internal.kernel.NufftEngine.Problem;
+import io.github.bartj.internal.memory.Raw;
+import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.memory.Workspace;
+import io.github.bartj.internal.parallel.Pool;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The transfer function of a non-uniform transform's normal map, which is a convolution.
+ *
+ * <p>The point-spread function is twice as large as the image along each axis that is sampled off
+ * the grid. Its image-sized parts are adjoint transforms of phase ramps, done as one batch of
+ * channels, and by symmetry only half of them are needed.
+ */
+final class ToeplitzSpectrum {
+  /** An error in this function is one in the system itself, and can make it indefinite. */
+  private static final double EXTRA_ACCURACY = 20;
+
+  private static final int CHUNK = 4096;
+
+  private final Trajectory trajectory;
+  private final Shape space;
+  private final List<Axis> padded = new ArrayList<>();
+  private final Shape grid;
+
+  ToeplitzSpectrum(Trajectory trajectory, Shape image) {
+    this.trajectory = trajectory;
+    space = image.only(Axis.spatial());
+    Shape sizes = space;
+    try (ComplexArray cycles = trajectory.cycles(space)) {
+      for (Axis axis : space.axes()) {
+        if (!Problem.areWhole(
+            View.of(cycles).address(), trajectory.samples().elements(), axis.index())) {
+          padded.add(axis);
+          sizes = sizes.with(axis, GridSizes.smooth(2 * space.size(axis) - 1));
+        }
+      }
+    }
+    grid = sizes;
+  }
+
+  /** The spatial sizes of the spectrum. */
+  Shape grid() {
+    return grid;
+  }
+
+  /** {@code frames} has the axes along which the images have convolutions of their own. */
+  ComplexArray compute(ComplexArray weights, Shape frames, NufftPolicy policy) {
+    int parts = 1 << Math.max(0, padded.size() - 1);
+    NufftPolicy finer =
+        policy.kernelWidth() > 0
+            ? policy
+            : policy.withTolerance(policy.tolerance() / EXTRA_ACCURACY);
+    try (Workspace owner = new Workspace()) {
+      Nufft nufft =
+          owner.own(Nufft.of(trajectory, space.broadcast(frames).with(Axis.COIL, parts), finer));
+      ComplexArray data = owner.own(ComplexArray.allocate(nufft.outputShape()));
+      ArrayMath.multiply(data, owner.own(ramps(parts)), weights);
+      ComplexArray spread =
+          owner.own(nufft.applyAdjoint(ArrayMath.multiplyConjugate(data, data, weights)));
+      ComplexArray spectrum = owner.own(ComplexArray.zeros(grid.broadcast(frames)));
+      double scale = (padded.isEmpty() ? 1 : 2) / Math.sqrt((double) space.elements());
+      for (int part = 0; part < parts; part++) {
+        place(spread.slice(Axis.COIL, part), part, spectrum, scale);
+      }
+      if (!padded.isEmpty()) {
+        ComplexArray mirror = spectrum.slice(padded.getLast(), 0);
+        ArrayMath.scale(mirror, mirror, 0.5);
+      }
+      owner.own(Fft.of(spectrum.shape(), Axis.spatial())).execute(spectrum, spectrum);
+      return ArrayMath.real(spectrum, spectrum).share();
+    }
+  }
+
+  /** Whether a part holds the distances from -n to -1 along an axis, not those from 0 to n - 1. */
+  private boolean isNegative(int part, Axis axis) {
+    return padded.contains(axis) && (part >> padded.indexOf(axis) & 1) != 0;
+  }
+
+  private void place(ComplexArray values, int part, ComplexArray spectrum, double scale) {
+    ComplexArray from = values;
+    ComplexArray to = spectrum;
+    for (Axis axis : padded) {
+      long size = space.size(axis);
+      if (isNegative(part, axis)) {
+        from = from.range(axis, 1, size);
+        to = to.range(axis, grid.size(axis) - size + 1, grid.size(axis));
+      } else {
+        to = to.range(axis, 0, size);
+      }
+    }
+    ArrayMath.scale(to, from, scale);
+  }
+
+  private ComplexArray ramps(int parts) {
+    long count = trajectory.samples().elements();
+    ComplexArray ramps = ComplexArray.allocate(trajectory.samples().with(Axis.COIL, parts));
+    try (ComplexArray cycles = trajectory.cycles(space);
+        ComplexArray ramp = ComplexArray.allocate(trajectory.samples())) {
+      for (int part = 0; part < parts; part++) {
+        double[] slopes = new double[3];
+        for (Axis axis : space.axes()) {
+          long size = space.size(axis);
+          long shift = size / 2 - (isNegative(part, axis) ? size : 0);
+          slopes[axis.index()] = (double) shift / size;
+        }
+        long from = View.of(cycles).address();
+        long to = View.of(ramp).address();
+        Pool.run(
+            Math.toIntExact(Math.ceilDiv(count, CHUNK)),
+            Pool.workersFor(8 * count),
+            (chunk, _) ->
+                fillRamp(
+                    to, from, slopes, (long) chunk * CHUNK, Math.min(count, (chunk + 1L) * CHUNK)));
+        ramps.slice(Axis.COIL, part).copyFrom(ramp);
+      }
+    }
+    return ramps;
+  }
+
+  private static void fillRamp(long ramp, long cycles, double[] slopes, long first, long end) {
+    for (long i = first; i < end; i++) {
+      double turns = 0;
+      for (int axis = 0; axis < slopes.length; axis++) {
+        turns += slopes[axis] * Problem.coordinate(cycles, i, axis);
+      }
+      double angle = 2 * Math.PI * (turns - Math.rint(turns));
+      Raw.setComplex(ramp + i * View.ELEMENT, (float) Math.cos(angle), (float) Math.sin(angle));
+    }
+  }
+}

@@ -1,0 +1,213 @@
+package io.github.bartj.linop;
+
+import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Raw;
+import io.github.bartj.internal.memory.View;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The positions of non-Cartesian samples, with their unit. {@link Trajectories} makes the usual
+ * ones.
+ *
+ * <p>As in BART, the coordinates kx, ky and kz are the real parts along axis 0 of an array that
+ * otherwise has the shape of one coil's k-space: readout samples along {@link Axis#PHASE1},
+ * readouts along {@link Axis#PHASE2}, and further axes for whatever the positions change with.
+ * Immutable.
+ */
+public final class Trajectory implements AutoCloseable {
+  /** What the coordinates count. */
+  public enum Unit {
+    /** BART's unit: k-space reaches to ± half the matrix. */
+    CYCLES_PER_FIELD_OF_VIEW,
+    /** k-space reaches to ±0.5. */
+    CYCLES_PER_VOXEL,
+    /** k-space reaches to ±π. */
+    RADIANS_PER_VOXEL;
+
+    /** The edge of k-space along an axis of this size. */
+    double edge(long size) {
+      return switch (this) {
+        case CYCLES_PER_FIELD_OF_VIEW -> size / 2.0;
+        case CYCLES_PER_VOXEL -> 0.5;
+        case RADIANS_PER_VOXEL -> Math.PI;
+      };
+    }
+  }
+
+  private static final int COORDINATES = 3;
+
+  /** Gradient delays and ramps carry real trajectories a little past the edge. */
+  private static final double OVERSHOOT = 1.15;
+
+  private final ComplexArray coordinates;
+  private final Unit unit;
+  private final double[] reach = new double[COORDINATES];
+
+  private Trajectory(ComplexArray coordinates, Unit unit) {
+    this.coordinates = coordinates;
+    this.unit = unit;
+    long address = View.of(coordinates).address();
+    for (int axis = 0; axis < COORDINATES; axis++) {
+      float most = 0;
+      for (long i = axis; i < coordinates.shape().elements(); i += COORDINATES) {
+        most = Math.max(most, Math.abs(Raw.getFloat(address + i * View.ELEMENT)));
+      }
+      reach[axis] = most;
+    }
+  }
+
+  /** Returns a copy of these coordinates, of which there are one to three along axis 0. */
+  public static Trajectory of(ComplexArray coordinates, Unit unit) {
+    return new Trajectory(threeCoordinates(coordinates), unit);
+  }
+
+  /** Returns coordinates in 1/m, for a field of view with one length in metres per coordinate. */
+  public static Trajectory perMetre(ComplexArray coordinates, double... fieldOfView) {
+    if (fieldOfView.length != coordinates.size(Axis.READ)) {
+      throw new IllegalArgumentException(
+          "the trajectory has "
+              + coordinates.size(Axis.READ)
+              + " coordinates, but the field of view "
+              + fieldOfView.length
+              + " lengths");
+    }
+    try (ComplexArray lengths = ComplexArray.ofReal(Shape.of(fieldOfView.length), fieldOfView);
+        ComplexArray cycles = ArrayMath.multiply(coordinates, lengths)) {
+      return of(cycles, Unit.CYCLES_PER_FIELD_OF_VIEW);
+    }
+  }
+
+  /** Returns the unit. */
+  public Unit unit() {
+    return unit;
+  }
+
+  /** Returns the shape of one coil's k-space. */
+  public Shape samples() {
+    return coordinates.shape().without(Axis.READ);
+  }
+
+  /**
+   * Returns the smallest matrix of even sizes that holds a trajectory in cycles per field of view.
+   */
+  public Shape matrix() {
+    if (unit != Unit.CYCLES_PER_FIELD_OF_VIEW) {
+      throw new IllegalStateException("a trajectory in " + unit + " fits any matrix; name one");
+    }
+    long[] sizes = new long[COORDINATES];
+    for (int axis = 0; axis < COORDINATES; axis++) {
+      sizes[axis] = reach[axis] == 0 ? 1 : 2 * (long) Math.ceil(reach[axis]);
+    }
+    return Shape.of(sizes);
+  }
+
+  /** Returns whether the range of the coordinates agrees with the unit and this matrix. */
+  public boolean fits(Shape image) {
+    return misfitAxis(image) < 0;
+  }
+
+  /**
+   * Returns the coordinates in cycles per field of view, for images of this shape.
+   *
+   * @throws IllegalArgumentException if their range belies the unit
+   */
+  public ComplexArray cycles(Shape image) {
+    if (!fits(image)) {
+      throw misfit(image, misfitAxis(image));
+    }
+    ComplexArray cycles = coordinates.copy();
+    long address = View.of(cycles).address();
+    for (int axis = 0; axis < COORDINATES && unit != Unit.CYCLES_PER_FIELD_OF_VIEW; axis++) {
+      double factor = image.size(axis) / 2.0 / unit.edge(image.size(axis));
+      for (long i = axis; i < cycles.shape().elements(); i += COORDINATES) {
+        float k = (float) (factor * Raw.getFloat(address + i * View.ELEMENT));
+        // A Cartesian coordinate stays one despite the rounding of the other unit.
+        float whole = (float) Math.rint(k);
+        Raw.setFloat(
+            address + i * View.ELEMENT, Math.abs(k - whole) <= 2 * Math.ulp(k) ? whole : k);
+      }
+    }
+    return cycles;
+  }
+
+  /**
+   * Returns the density compensation w, not its root, by the iteration of Pipe and Menon. It is
+   * real and has the shape of {@link #samples}; the adjoint {@link Nufft} of w times the samples is
+   * about the image.
+   */
+  public ComplexArray densityWeights(Shape image) {
+    return DensityWeights.estimate(this, image);
+  }
+
+  @Override
+  public void close() {
+    coordinates.close();
+  }
+
+  @Override
+  public String toString() {
+    return "Trajectory[" + samples() + " in " + unit + "]";
+  }
+
+  ComplexArray coordinates() {
+    return coordinates;
+  }
+
+  /** Returns the axis along which the range belies the unit, or -1. */
+  private int misfitAxis(Shape image) {
+    int widest = 0;
+    for (int axis = 0; axis < COORDINATES; axis++) {
+      long size = image.size(axis);
+      // One cycle of slack lets small matrices hold a sample on their edge.
+      if (reach[axis] > unit.edge(size) * (OVERSHOOT + (size > 1 ? 2.0 / size : 0))) {
+        return axis;
+      }
+      widest = reach[axis] > reach[widest] ? axis : widest;
+    }
+    long size = image.size(widest);
+    return reach[widest] < unit.edge(size) / 4 && likelyUnit(widest, size) != null ? widest : -1;
+  }
+
+  private @Nullable Unit likelyUnit(int axis, long size) {
+    for (Unit other : Unit.values()) {
+      if (other != unit && size > 1 && Math.abs(reach[axis] / other.edge(size) - 1) < 0.07) {
+        return other;
+      }
+    }
+    return null;
+  }
+
+  private IllegalArgumentException misfit(Shape image, int axis) {
+    long size = image.size(axis);
+    Unit likely = likelyUnit(axis, size);
+    return new IllegalArgumentException(
+        String.format(
+            Locale.ROOT,
+            "the trajectory reaches ±%.4g along %s, but in %s a matrix of %d ends at ±%.4g; %s",
+            reach[axis],
+            Axis.of(axis).describe(),
+            unit,
+            size,
+            unit.edge(size),
+            likely != null
+                ? "its unit is likely " + likely
+                : "it is likely in 1/m, or belongs to another matrix"));
+  }
+
+  private static ComplexArray threeCoordinates(ComplexArray given) {
+    long count = given.size(Axis.READ);
+    if (count > COORDINATES || given.size(Axis.COIL) > 1 || given.size(Axis.MAPS) > 1) {
+      throw new IllegalArgumentException(
+          "a trajectory has up to 3 coordinates along axis 0 and size 1 along axes 3 and 4, but this one has shape "
+              + given.shape());
+    }
+    ArrayMath.requireFinite(given, "a coordinate of the trajectory");
+    ComplexArray all = ComplexArray.zeros(given.shape().with(Axis.READ, COORDINATES));
+    ArrayMath.real(all.range(Axis.READ, 0, count), given);
+    return all;
+  }
+}

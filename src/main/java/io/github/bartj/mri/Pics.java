@@ -1,0 +1,255 @@
+package io.github.bartj.mri;
+
+import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
+import io.github.bartj.fft.NufftPolicy;
+import io.github.bartj.internal.memory.Workspace;
+import io.github.bartj.linop.CartesianSense;
+import io.github.bartj.linop.LinearOperator;
+import io.github.bartj.linop.NonCartesianSense;
+import io.github.bartj.linop.Trajectory;
+import io.github.bartj.prior.L2Prior;
+import io.github.bartj.prior.Prior;
+import io.github.bartj.prior.Priors;
+import io.github.bartj.solve.ConjugateGradient;
+import io.github.bartj.solve.Fista;
+import io.github.bartj.solve.Progress;
+import io.github.bartj.solve.Solution;
+import io.github.bartj.solve.Solver;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Parallel imaging with compressed sensing, as BART's {@code pics}.
+ *
+ * <p>It returns s x, where x minimises ½‖A x − W y / s‖² + g(x). A is the SENSE encoding with the
+ * pattern or weights W, y is k-space, and g is the prior. s is the scan's typical brightness, so a
+ * prior's weight means the same for every scan and the image is in the data's units. An l2 prior is
+ * solved by conjugate gradients and any other by FISTA. Interrupting the thread cancels the run.
+ */
+public final class Pics {
+  private static final double BART_STEP = 0.95;
+
+  private final ComplexArray kspace;
+  private final ComplexArray maps;
+  private Prior prior = Priors.l2(0);
+  private int iterations = 30;
+  private double step = Double.NaN;
+  private boolean relativeStep;
+  private double scale = Double.NaN;
+  private boolean normalised;
+  private NufftPolicy policy = NufftPolicy.getDefault();
+  private Consumer<Progress> listener = _ -> {};
+  private @Nullable Trajectory trajectory;
+  private @Nullable ComplexArray pattern;
+  private @Nullable ComplexArray basis;
+  private @Nullable ComplexArray initial;
+
+  private Pics(ComplexArray kspace, ComplexArray maps) {
+    this.kspace = kspace;
+    this.maps = maps;
+  }
+
+  /** Begins a reconstruction from k-space, with zeros where it was not sampled, and coil maps. */
+  public static Pics of(ComplexArray kspace, ComplexArray maps) {
+    return new Pics(kspace, maps);
+  }
+
+  /** Sets g; the default is none. */
+  public Pics prior(Prior term) {
+    prior = term;
+    return this;
+  }
+
+  /** Sets the number of iterations; the default is 30. */
+  public Pics iterations(int count) {
+    iterations = count;
+    return this;
+  }
+
+  /** Says where the samples of non-Cartesian k-space lie. */
+  public Pics trajectory(Trajectory positions) {
+    trajectory = positions;
+    return this;
+  }
+
+  /** Sets the accuracy of the non-uniform transform. */
+  public Pics policy(NufftPolicy accuracy) {
+    policy = accuracy;
+    return this;
+  }
+
+  /**
+   * Sets W: a sampling pattern, or the root of a density compensation. By default it is 1 where
+   * k-space is not 0.
+   */
+  public Pics pattern(ComplexArray weights) {
+    pattern = weights;
+    return this;
+  }
+
+  /**
+   * Solves for the coefficients of a temporal basis; see {@link NonCartesianSense.Builder#basis}.
+   */
+  public Pics basis(ComplexArray functions) {
+    basis = functions;
+    return this;
+  }
+
+  /** Sets FISTA's step. By default it is 0.95 / ‖A‖², which converges for any maps. */
+  public Pics step(double size) {
+    step = size;
+    relativeStep = false;
+    return this;
+  }
+
+  /** Sets FISTA's step to this fraction of 1 / ‖A‖², found by power iteration. */
+  public Pics relativeStep(double fraction) {
+    step = fraction;
+    relativeStep = true;
+    return this;
+  }
+
+  /** Sets s instead of estimating it. */
+  public Pics scale(double brightness) {
+    if (!(brightness > 0 && Double.isFinite(brightness))) {
+      throw new IllegalArgumentException(
+          "the scale must be finite and above 0, but is " + brightness);
+    }
+    scale = brightness;
+    return this;
+  }
+
+  /** Returns x instead of s x, as {@code bart pics} does without {@code -S}. */
+  public Pics normalised() {
+    normalised = true;
+    return this;
+  }
+
+  /** Starts from this image, in the data's units, instead of from zero. */
+  public Pics startFrom(ComplexArray image) {
+    initial = image;
+    return this;
+  }
+
+  /** Calls the listener after each iteration. The estimate that it sees is x. */
+  public Pics onIteration(Consumer<Progress> newListener) {
+    listener = newListener;
+    return this;
+  }
+
+  /** Reconstructs the image. */
+  public ComplexArray run() {
+    Shape image = imageShape();
+    try (Workspace owner = new Workspace()) {
+      ComplexArray sampled = owner.own(Sampling.pattern(kspace));
+      ComplexArray weights = pattern == null ? sampled : pattern;
+      LinearOperator encoding = owner.own(encoding(image, weights));
+      kspace.shape().require(encoding.outputShape(), "k-space");
+      ComplexArray data = pattern == null ? kspace : owner.own(ArrayMath.multiply(kspace, pattern));
+      double[] brightness = {scale};
+      Solver<?> solver =
+          solver(encoding, data, weights).iterations(iterations).onIteration(listener);
+      solver.scaleData(
+          adjoint -> {
+            if (Double.isNaN(scale)) {
+              double found =
+                  trajectory == null ? DataScale.ofKspace(data) : DataScale.ofImage(adjoint);
+              brightness[0] = found > 0 ? found : 1;
+            }
+            return 1 / brightness[0];
+          });
+      if (initial != null) {
+        solver.startFrom(initial);
+      }
+      try (Solution solution = solver.solve()) {
+        ComplexArray x = solution.estimate();
+        return ArrayMath.scale(x, x, normalised ? 1 : brightness[0]).share();
+      }
+    }
+  }
+
+  private Shape imageShape() {
+    kspace.shape().require(kspace.shape().without(Axis.MAPS), "k-space");
+    Shape further = kspace.shape().without(Axis.spatial()).without(Axis.COIL);
+    Shape space = maps.shape().only(Axis.spatial());
+    Shape expected =
+        (trajectory == null ? kspace.shape().only(Axis.spatial()) : space)
+            .with(Axis.COIL, kspace.size(Axis.COIL));
+    Shape found = space.with(Axis.COIL, maps.size(Axis.COIL));
+    for (Axis axis : Axis.values()) {
+      if (found.size(axis) != expected.size(axis)) {
+        throw new IllegalArgumentException(
+            axis.describe()
+                + " has size "
+                + found.size(axis)
+                + " in the maps ("
+                + maps.shape()
+                + ") but "
+                + expected.size(axis)
+                + " in k-space ("
+                + kspace.shape()
+                + ")");
+      }
+    }
+    return space.broadcast(further).with(Axis.MAPS, maps.size(Axis.MAPS));
+  }
+
+  private LinearOperator encoding(Shape image, ComplexArray weights) {
+    if (trajectory == null) {
+      if (basis != null) {
+        throw new IllegalArgumentException("a basis needs a trajectory");
+      }
+      return CartesianSense.of(maps, weights, image);
+    }
+    trajectory
+        .samples()
+        .only(Axis.spatial())
+        .require(kspace.shape().only(Axis.spatial()), "the trajectory's samples");
+    NonCartesianSense.Builder sense =
+        NonCartesianSense.of(maps, trajectory).image(image).weights(weights).policy(policy);
+    return (basis == null ? sense : sense.basis(basis)).build();
+  }
+
+  private Solver<?> solver(LinearOperator encoding, ComplexArray data, ComplexArray weights) {
+    if (prior instanceof L2Prior l2) {
+      return ConjugateGradient.of(encoding, data).prior(l2);
+    }
+    Fista fista = Fista.of(encoding, data).prior(prior);
+    if (!Double.isNaN(step)) {
+      return relativeStep ? fista.relativeStep(step) : fista.step(step);
+    }
+    if (trajectory != null) {
+      return fista;
+    }
+    double bound = largestMapEigenvalue() * Math.pow(largest(weights), 2);
+    // Normalised maps get BART's step exactly, and so its result.
+    return fista.step(bound == 0 || Math.abs(bound - 1) < 0.05 ? BART_STEP : BART_STEP / bound);
+  }
+
+  /**
+   * Gershgorin's bound on each voxel's Gram matrix of the sets, which is exact for ESPIRiT's maps.
+   */
+  private double largestMapEigenvalue() {
+    double bound = 0;
+    try (ComplexArray row = maps.like(maps.shape().without(Axis.COIL))) {
+      for (long set = 0; set < maps.size(Axis.MAPS); set++) {
+        ArrayMath.abs(row, ArrayMath.multiplyConjugate(row, maps, maps.slice(Axis.MAPS, set)));
+        try (ComplexArray sums = ArrayMath.sum(row, Axis.MAPS)) {
+          bound = Math.max(bound, largest(sums));
+        }
+      }
+    }
+    return bound;
+  }
+
+  private static float largest(ComplexArray array) {
+    float most = 0;
+    for (float magnitude : array.magnitudes()) {
+      most = Math.max(most, magnitude);
+    }
+    return most;
+  }
+}

@@ -1,0 +1,97 @@
+package io.github.bartj.mri;
+
+import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
+import java.util.Arrays;
+
+/** What k-space tells of its own sampling, by BART's rules. */
+final class Sampling {
+  private Sampling() {}
+
+  /** Returns 1 where any coil has a sample that is not 0. Refuses k-space with no usable sample. */
+  static ComplexArray pattern(ComplexArray kspace) {
+    try (ComplexArray energy = ArrayMath.rss(kspace, Axis.COIL)) {
+      double norm = ArrayMath.norm(energy);
+      if (!Double.isFinite(norm)) {
+        ArrayMath.requireFinite(kspace, "a sample of k-space");
+      }
+      if (norm == 0) {
+        throw new IllegalArgumentException("k-space (" + kspace.shape() + ") is all zero");
+      }
+      return ArrayMath.nonZero(energy, energy).share();
+    }
+  }
+
+  /**
+   * Returns a view of the largest fully sampled box of at most these sizes, in the first frame. It
+   * is central along the phase encodings, and lies where the readout has most energy.
+   */
+  static ComplexArray calibrationRegion(ComplexArray kspace, Shape most) {
+    ComplexArray middle = kspace;
+    for (Axis axis : kspace.shape().without(Axis.READ, Axis.COIL).axes()) {
+      middle =
+          axis.index() < 3
+              ? middle(middle, axis, Math.min(most.size(axis), middle.size(axis)))
+              : middle.slice(axis, 0);
+    }
+    long[] sizes;
+    try (ComplexArray energy = ArrayMath.rss(middle, Axis.COIL)) {
+      sizes = grow(ArrayMath.nonZero(energy, energy), most);
+    }
+    ComplexArray lines = middle(middle(middle, Axis.PHASE1, sizes[1]), Axis.PHASE2, sizes[2]);
+    long start = strongestWindow(lines, (int) sizes[0]);
+    return lines.range(Axis.READ, start, start + sizes[0]);
+  }
+
+  /** Widens the box by one along each axis in turn, until each has met a gap or its limit. */
+  private static long[] grow(ComplexArray pattern, Shape most) {
+    long[] sizes = {1, 1, 1};
+    long[] limits = new long[sizes.length];
+    Arrays.setAll(limits, axis -> Math.min(most.size(axis), pattern.shape().size(axis)));
+    while (!Arrays.equals(sizes, limits)) {
+      for (int axis = 0; axis < sizes.length; axis++) {
+        if (sizes[axis] < limits[axis]) {
+          sizes[axis]++;
+          if (!isFull(pattern, sizes)) {
+            limits[axis] = --sizes[axis];
+          }
+        }
+      }
+    }
+    return sizes;
+  }
+
+  private static boolean isFull(ComplexArray pattern, long[] sizes) {
+    ComplexArray box = pattern;
+    for (Axis axis : Axis.spatial()) {
+      box = middle(box, axis, sizes[axis.index()]);
+    }
+    return ArrayMath.realDot(box, box) == (double) box.shape().elements();
+  }
+
+  private static long strongestWindow(ComplexArray lines, int length) {
+    try (ComplexArray profile = ArrayMath.rss(lines, Axis.PHASE1, Axis.PHASE2, Axis.COIL)) {
+      float[] norms = profile.magnitudes();
+      int best = 0;
+      float strongest = 0;
+      for (int start = 0; start + length <= norms.length; start++) {
+        double energy = 0;
+        for (int i = start; i < start + length; i++) {
+          energy += (double) norms[i] * norms[i];
+        }
+        if ((float) Math.sqrt(energy) > strongest) {
+          strongest = (float) Math.sqrt(energy);
+          best = start;
+        }
+      }
+      return best;
+    }
+  }
+
+  private static ComplexArray middle(ComplexArray array, Axis axis, long size) {
+    long from = (array.size(axis) - size) / 2;
+    return array.range(axis, from, from + size);
+  }
+}

@@ -1,0 +1,144 @@
+package io.github.bartj.prior;
+
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
+import io.github.bartj.internal.kernel.Kernels;
+import io.github.bartj.internal.kernel.WaveletFilter;
+import io.github.bartj.internal.kernel.WaveletShrinkage;
+import io.github.bartj.internal.memory.Buffer;
+import io.github.bartj.internal.memory.View;
+
+/**
+ * The term λ ‖W x‖₁, where W is BART's wavelet transform with mirrored edges. An axis is split
+ * until its bands have fewer than 16 points; one that is too short to be halved is left alone.
+ * Immutable.
+ */
+public final class WaveletPrior implements Prior {
+  /** The wavelets. */
+  public enum Family {
+    /** Haar's: two taps. */
+    HAAR,
+    /** Daubechies' with two vanishing moments: four taps. */
+    DAUBECHIES_2,
+    /** The biorthogonal 9/7 wavelet of Cohen, Daubechies and Feauveau. */
+    CDF_44
+  }
+
+  private final double lambda;
+  private final int axes;
+  private final int jointAxes;
+  private final Family family;
+  private final boolean cycleSpinning;
+
+  WaveletPrior(double lambda) {
+    this(lambda, Axis.mask(Axis.spatial()), 0, Family.DAUBECHIES_2, true);
+  }
+
+  private WaveletPrior(double lambda, int axes, int jointAxes, Family family, boolean spinning) {
+    this.lambda = lambda;
+    this.axes = axes;
+    this.jointAxes = jointAxes;
+    this.family = family;
+    this.cycleSpinning = spinning;
+  }
+
+  /** Returns this term with the transform along other axes. */
+  public WaveletPrior along(Axis... newAxes) {
+    return new WaveletPrior(lambda, Axis.mask(newAxes), jointAxes, family, cycleSpinning);
+  }
+
+  /** Returns this term with coefficients shrunk by their joint norm along untransformed axes. */
+  public WaveletPrior jointly(Axis... newAxes) {
+    return new WaveletPrior(lambda, axes, Axis.mask(newAxes), family, cycleSpinning);
+  }
+
+  /** Returns this term with another wavelet. */
+  public WaveletPrior family(Family newFamily) {
+    return new WaveletPrior(lambda, axes, jointAxes, newFamily, cycleSpinning);
+  }
+
+  /**
+   * Returns this term with or without a shift before each shrinkage, which hides block artefacts.
+   * The shifts are pseudo-random, and the same in every reconstruction.
+   */
+  public WaveletPrior cycleSpinning(boolean on) {
+    return new WaveletPrior(lambda, axes, jointAxes, family, on);
+  }
+
+  @Override
+  public Proximal plan(ComplexArray example) {
+    return new Shrinkage(example);
+  }
+
+  private final class Shrinkage implements Proximal {
+    private final Shape shape;
+    private final int[] shiftRanges = new int[View.AXES];
+    private final long[] shifts = new long[View.AXES];
+    private final ShiftSequence sequence = new ShiftSequence(1);
+    private final WaveletShrinkage kernel;
+    private boolean closed;
+
+    Shrinkage(ComplexArray example) {
+      shape = example.shape();
+      WaveletFilter filter = WaveletFilter.valueOf(family.name());
+      int split = 0;
+      for (Axis axis : Axis.fromMask(axes)) {
+        long full = shape.size(axis);
+        int splits = 0;
+        for (long size = full;
+            size > 2 && filter.splits(size, full);
+            size = filter.bandSize(size)) {
+          splits++;
+        }
+        if (splits > 0) {
+          split |= Axis.mask(axis);
+          shiftRanges[axis.index()] = cycleSpinning ? (2 << splits) + 1 : 0;
+        }
+      }
+      if ((split & jointAxes) != 0) {
+        throw new IllegalArgumentException(
+            Axis.fromMask(split & jointAxes)[0].describe() + " is both transformed and joint");
+      }
+      kernel =
+          Kernels.primitives(View.of(example))
+              .waveletShrinkage(shape.sizes(), split, jointAxes, filter);
+    }
+
+    @Override
+    public synchronized void apply(ComplexArray in, ComplexArray out, double step) {
+      if (closed) {
+        throw new IllegalStateException("the proximal map is closed");
+      }
+      in.shape().require(shape, "the input");
+      out.shape().require(shape, "the output");
+      if (!out.isContiguous()) {
+        try (ComplexArray packed = in.copy()) {
+          apply(packed, packed, step);
+          out.copyFrom(packed);
+        }
+        return;
+      }
+      View target = View.of(out);
+      if (!target.coincides(View.of(in))) {
+        out.copyFrom(in);
+      }
+      for (int axis = 0; axis < View.AXES; axis++) {
+        shifts[axis] = sequence.next(shiftRanges[axis]) % target.size(axis);
+      }
+      Buffer held = target.buffer();
+      held.acquire();
+      try {
+        kernel.apply(target, target, (float) (lambda * step), shifts);
+      } finally {
+        held.release();
+      }
+    }
+
+    @Override
+    public synchronized void close() {
+      closed = true;
+      kernel.close();
+    }
+  }
+}

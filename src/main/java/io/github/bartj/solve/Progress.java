@@ -1,0 +1,21 @@
+package io.github.bartj.solve;
+
+import io.github.bartj.array.ComplexArray;
+
+/** What a listener sees of a running solver after each iteration. */
+public interface Progress {
+  /** Returns how many iterations are done. */
+  int iteration();
+
+  /** Returns how many iterations will be done at most. */
+  int iterations();
+
+  /** Returns the size of the solver's last residual, relative to ‖Aᴴy‖. */
+  double residual();
+
+  /** Returns the current estimate. It is the solver's own array: copy it to keep it. */
+  ComplexArray estimate();
+
+  /** Ends the solver after this iteration, with the current estimate as its result. */
+  void stop();
+}
