@@ -24,9 +24,10 @@ target_link_libraries(bartj PRIVATE ${CMAKE_BINARY_DIR}/contained-bart.a ${ENVIR
 execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=builtin.specs OUTPUT_VARIABLE plain_specs OUTPUT_STRIP_TRAILING_WHITESPACE)
 target_link_options(bartj PRIVATE -specs=${plain_specs} -fopenmp -static-libgcc
   LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map,--no-undefined,--gc-sections
-  LINKER:--enable-new-dtags,-rpath,$ORIGIN,-z,initfirst,-z,nodelete
-  LINKER:--wrap=GOMP_parallel,--wrap=GOMP_barrier,--wrap=debug_printf,--wrap=debug_vprintf
-  LINKER:--wrap=__gcc_nested_func_ptr_created,--wrap=__gcc_nested_func_ptr_deleted)
+  LINKER:--enable-new-dtags,-rpath,$ORIGIN,-z,initfirst,-z,nodelete)
+foreach(name ${WRAPPED_FUNCTIONS})
+  target_link_options(bartj PRIVATE LINKER:--wrap=${name})
+endforeach()
 add_custom_command(TARGET bartj POST_BUILD VERBATIM COMMAND ${CMAKE_COMMAND}
   -DCORE=$<TARGET_FILE:bartj> -DREADELF=${CMAKE_READELF} -DNM=${CMAKE_NM} -P ${PROJECT_SOURCE_DIR}/cmake/check.cmake)
 

@@ -9,6 +9,12 @@ set(CONTAINED_FUNCTIONS
   GOMP_critical_start GOMP_critical_end GOMP_critical_name_start GOMP_critical_name_end
   omp_set_lock omp_unset_lock mtx_lock mtx_trylock mtx_unlock cnd_wait)
 
+# The whole core's calls to each of these go to __wrap_NAME, in embed/.
+set(WRAPPED_FUNCTIONS
+  GOMP_parallel GOMP_barrier __gcc_nested_func_ptr_created __gcc_nested_func_ptr_deleted
+  debug_printf debug_vprintf
+  cmdline create_cfl load_cfl load_async_cfl load_cfl_sameplace casorati_dims md_check_compat md_check_equal_dims)
+
 set(CONTAIN_OPTIONS
   --rename-section=.data=bart_data --rename-section=.data.rel=bart_data --rename-section=.data.rel.local=bart_data
   --rename-section=.bss=bart_bss

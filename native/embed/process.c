@@ -11,16 +11,10 @@
 
 #include "frames.h"
 
-enum { STATUS_ABORTED = 128 + SIGABRT };
-
 /* BART's error() ends here too, because its one global jump buffer is never armed. */
 [[noreturn]] void contained_exit(int status) { frame_fail(BARTJ_EXITED, status, "%s", ""); }
 
-[[noreturn]] void contained_abort(void) { frame_fail(BARTJ_ABORTED, STATUS_ABORTED, "BART aborted."); }
-
-[[noreturn]] void contained___assert_fail(const char* condition, const char* file, unsigned line, const char* function) {
-  frame_fail(BARTJ_ABORTED, STATUS_ABORTED, "%s (%s:%u) requires `%s`. Check the shapes and the options.", function, file, line, condition);
-}
+[[noreturn]] void contained_abort(void) { frame_fail(BARTJ_ABORTED, 128 + SIGABRT, "BART aborted."); }
 
 int contained_raise(int) { frame_fail(BARTJ_ABORTED, 1, "The option -d would stop the whole JVM. Attach a debugger to it instead."); }
 

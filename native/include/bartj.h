@@ -68,6 +68,10 @@ enum bartj_channel { BARTJ_STDOUT = 100, BARTJ_STDERR };
  */
 BARTJ_API int32_t bartj_job_take_text(struct bartj_job* job, char* buffer, int32_t capacity, int32_t* channel);
 
+/* An unnamed file in memory, which a worker process opens through /proc. Returns its descriptor, or -1. */
+BARTJ_API int32_t bartj_memory_file_create(void);
+BARTJ_API void bartj_memory_file_close(int32_t descriptor);
+
 #include "bartj_backends.h"
 
 #endif

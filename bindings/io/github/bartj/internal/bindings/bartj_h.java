@@ -467,6 +467,123 @@ public class bartj_h extends bartj_h$shared {
         }
     }
 
+    private static class bartj_memory_file_create {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            bartj_h.C_INT    );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_memory_file_create");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t bartj_memory_file_create()
+     * }
+     */
+    public static FunctionDescriptor bartj_memory_file_create$descriptor() {
+        return bartj_memory_file_create.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t bartj_memory_file_create()
+     * }
+     */
+    public static MethodHandle bartj_memory_file_create$handle() {
+        return bartj_memory_file_create.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int32_t bartj_memory_file_create()
+     * }
+     */
+    public static MemorySegment bartj_memory_file_create$address() {
+        return bartj_memory_file_create.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int32_t bartj_memory_file_create()
+     * }
+     */
+    public static int bartj_memory_file_create() {
+        var mh$ = bartj_memory_file_create.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_memory_file_create");
+            }
+            return (int)mh$.invokeExact();
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class bartj_memory_file_close {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            bartj_h.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_memory_file_close");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void bartj_memory_file_close(int32_t descriptor)
+     * }
+     */
+    public static FunctionDescriptor bartj_memory_file_close$descriptor() {
+        return bartj_memory_file_close.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void bartj_memory_file_close(int32_t descriptor)
+     * }
+     */
+    public static MethodHandle bartj_memory_file_close$handle() {
+        return bartj_memory_file_close.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void bartj_memory_file_close(int32_t descriptor)
+     * }
+     */
+    public static MemorySegment bartj_memory_file_close$address() {
+        return bartj_memory_file_close.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void bartj_memory_file_close(int32_t descriptor)
+     * }
+     */
+    public static void bartj_memory_file_close(int descriptor) {
+        var mh$ = bartj_memory_file_close.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_memory_file_close", descriptor);
+            }
+            mh$.invokeExact(descriptor);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class bartj_configure {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             bartj_h.C_INT,
