@@ -13,6 +13,7 @@ struct entry {
   complex float* data;
   /* The caller's own memory, still to be copied, because commands such as svd write to their inputs. */
   bool borrowed;
+  bool is_input;
   struct entry* older;
 };
 
@@ -49,7 +50,7 @@ void arrays_begin(struct bartj_job* job) {
   for (int i = 0; job && i < job->array_count; i++) {
     struct bartj_array* array = &job->arrays[i];
     if (array->data) {
-      add(array->name, array->dims, array->data, !array->lent);
+      add(array->name, array->dims, array->data, !array->lent)->is_input = true;
       kept_from = kept_to = i + 1;
     }
   }
@@ -62,9 +63,11 @@ complex float* memcfl_create(const char* name, int rank, const long dims[rank]) 
   for (int i = BARTJ_DIMS; i < rank; i++)
     if (dims[i] != 1)
       frame_fail(BARTJ_ABORTED, 1, "%s would have more than %d axes.", name, BARTJ_DIMS);
-  /* A loop creates its output once for each slice. */
   struct entry* entry = find(name);
-  if (entry && !entry->borrowed && memcmp(entry->dims, padded, sizeof padded) == 0)
+  if (entry && entry->is_input)
+    frame_fail(BARTJ_ABORTED, 1, "The command writes to %s, but inputs are never changed. Put {out} there.", name);
+  /* A loop creates its output once for each slice. */
+  if (entry && memcmp(entry->dims, padded, sizeof padded) == 0)
     return entry->data;
   /* Like new files, outputs start as zeros, which rof and tgv rely on. */
   return add(name, padded, contained_calloc(1, bytes_of(padded)), false)->data;
@@ -93,7 +96,7 @@ bool memcfl_unmap(const complex float*) { return false; }
 
 void memcfl_unlink(const char* name) {
   struct entry* entry = find(name);
-  if (entry)
+  if (entry && !entry->is_input)
     entry->name = "";
 }
 

@@ -12,6 +12,8 @@ enum {
   HUGE_PAGE_BYTES = 2 << 20,
   /* Inaccessible addresses on both sides of a block, so that an overrun stops before it reaches the JVM's memory. */
   MOAT_BYTES = 4 << 20,
+  /* A block with moats takes two of the process's 65530 mappings, while plain neighbours merge into one. */
+  MOST_WITH_MOATS = 4096,
   /* What a command leaves mapped for the next one. */
   RESERVE_BYTES = 64 << 20,
   /* Room above the peak, so that a few small sizes can alternate without being mapped anew. */
@@ -34,6 +36,7 @@ static size_t recent_peak;
 static size_t command_peak;
 static size_t command_limit;
 
+static int with_moats;
 static bool reaper_runs;
 static bool used_since_reaping;
 
@@ -61,30 +64,43 @@ static void unmap_range(char* from, char* to) {
     munmap(from, (size_t)(to - from));
 }
 
-static struct block* map_block(size_t bytes) {
+static char* map_between_moats(size_t bytes) {
   size_t span = bytes + 2 * MOAT_BYTES + HUGE_PAGE_BYTES;
   char* base = mmap(nullptr, span, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (base == MAP_FAILED)
-    return nullptr;
+    return MAP_FAILED;
   char* start = (char*)round_up((uintptr_t)base + MOAT_BYTES, HUGE_PAGE_BYTES);
-  struct block* block = malloc(sizeof *block);
-  if (!block || mprotect(start, bytes, PROT_READ | PROT_WRITE) != 0) {
-    free(block);
+  if (mprotect(start, bytes, PROT_READ | PROT_WRITE) != 0) {
     munmap(base, span);
-    return nullptr;
+    return MAP_FAILED;
   }
   unmap_range(base, start - MOAT_BYTES);
   unmap_range(start + bytes + MOAT_BYTES, base + span);
+  return start;
+}
+
+static struct block* map_block(size_t bytes) {
+  struct block* block = malloc(sizeof *block);
+  if (!block)
+    return nullptr;
+  size_t moat = with_moats < MOST_WITH_MOATS ? MOAT_BYTES : 0;
+  char* start = moat ? map_between_moats(bytes) : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (start == MAP_FAILED) {
+    free(block);
+    return nullptr;
+  }
+  with_moats += moat > 0;
   if (bytes >= HUGE_PAGE_BYTES)
     madvise(start, bytes, MADV_HUGEPAGE);
-  *block = (struct block){.start = start, .bytes = bytes, .fresh = true};
+  *block = (struct block){.start = start, .bytes = bytes, .moat = moat, .fresh = true};
   return block;
 }
 
 static void trim_spare(size_t bytes) {
   while (spare.bytes > bytes) {
     struct block* oldest = extract(spare.ends.previous);
-    munmap(oldest->start - MOAT_BYTES, oldest->bytes + 2 * MOAT_BYTES);
+    munmap(oldest->start - oldest->moat, oldest->bytes + 2 * oldest->moat);
+    with_moats -= oldest->moat > 0;
     free(oldest);
   }
 }

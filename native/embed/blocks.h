@@ -10,6 +10,8 @@ enum { PAGE_BYTES = 4096 };
 struct block {
   char* start;
   size_t bytes;
+  /* The inaccessible bytes on each side. */
+  size_t moat;
   /* Whether it is new, and so holds zeros. */
   bool fresh;
   struct list* list;

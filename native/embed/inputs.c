@@ -4,6 +4,7 @@
 
 #include "checks.h"
 #include "frames.h"
+#include "staging.h"
 /* BART defines its own. */
 #undef unreachable
 #include "misc/opts.h"
@@ -33,9 +34,13 @@ const struct input* inputs_find(const char* role) {
 }
 
 bool inputs_option_given(char letter) {
-  for (const struct opt_s* option = self.options; option < self.options + self.option_count; option++)
-    if (option->c == letter)
-      return option->type == OPT_SET ? *(bool*)option->ptr : option->type == OPT_INFILE && *(char**)option->ptr;
+  for (const struct opt_s* option = self.options; option < self.options + self.option_count; option++) {
+    if (option->c != letter)
+      continue;
+    if (option->type == OPT_SET || option->type == OPT_CLEAR)
+      return *(bool*)option->ptr == (option->type == OPT_SET);
+    return option->type == OPT_INFILE && *(char**)option->ptr;
+  }
   return false;
 }
 
@@ -126,7 +131,10 @@ void __wrap_cmdline(int* argc, char** argv, int argument_count, const struct arg
 }
 
 complex float* __wrap_create_cfl(const char* file, int rank, const long* dims) {
-  return __real_create_cfl(required(file, "output"), rank, dims);
+  required(file, "output");
+  if (self.serial == frame_command()->serial && strcmp(self.command, "fmac") == 0 && inputs_option_given('A'))
+    staging_update_in_place(file);
+  return __real_create_cfl(file, rank, dims);
 }
 
 complex float* __wrap_load_cfl(const char* file, int rank, long* dims) {

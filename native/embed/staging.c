@@ -1,6 +1,7 @@
 #include "staging.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -84,6 +85,13 @@ const char* staging_path(const char* path, bool creating) {
   const char* result = file && file->draft ? file->draft : path;
   pthread_mutex_unlock(&mutex);
   return result;
+}
+
+void staging_update_in_place(const char* name) {
+  char data[PATH_MAX];
+  snprintf(data, sizeof data, "%s.cfl", name);
+  staging_path(data, false);
+  staging_path(name, false);
 }
 
 bool staging_replace(const char* path) {

@@ -8,6 +8,9 @@
 /* The file to open in place of path. The result lasts until the command ends. */
 const char* staging_path(const char* path, bool creating);
 
+/* Has the command change the array of this name where it is, if it exists, since it adds to the old values. */
+void staging_update_in_place(const char* name);
+
 /* BART unlinks an input before it writes an output of the same name. This keeps the input until the command succeeds. */
 bool staging_replace(const char* path);
 
