@@ -15,9 +15,9 @@ import io.github.bartj.prior.Prior;
 import io.github.bartj.prior.Priors;
 import io.github.bartj.solve.ConjugateGradient;
 import io.github.bartj.solve.Fista;
+import io.github.bartj.solve.LinearSolver;
 import io.github.bartj.solve.Progress;
 import io.github.bartj.solve.Solution;
-import io.github.bartj.solve.Solver;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -128,7 +128,7 @@ public final class Pics {
     return this;
   }
 
-  /** Starts from this image, in the data's units, instead of from zero. */
+  /** Starts from this image, in the result's units, instead of from zero. */
   public Pics startFrom(ComplexArray image) {
     initial = image;
     return this;
@@ -150,8 +150,9 @@ public final class Pics {
       kspace.shape().require(encoding.outputShape(), "k-space");
       ComplexArray data = pattern == null ? kspace : owner.own(ArrayMath.multiply(kspace, pattern));
       double[] brightness = {scale};
-      Solver<?> solver =
+      LinearSolver<?> solver =
           solver(encoding, data, weights).iterations(iterations).onIteration(listener);
+      ComplexArray start = initial == null ? null : owner.own(initial.copy());
       solver.scaleData(
           adjoint -> {
             if (Double.isNaN(scale)) {
@@ -159,11 +160,11 @@ public final class Pics {
                   trajectory == null ? DataScale.ofKspace(data) : DataScale.ofImage(adjoint);
               brightness[0] = found > 0 ? found : 1;
             }
+            if (start != null) {
+              solver.startFrom(ArrayMath.scale(start, start, normalised ? 1 : 1 / brightness[0]));
+            }
             return 1 / brightness[0];
           });
-      if (initial != null) {
-        solver.startFrom(initial);
-      }
       try (Solution solution = solver.solve()) {
         ComplexArray x = solution.estimate();
         return ArrayMath.scale(x, x, normalised ? 1 : brightness[0]).share();
@@ -213,7 +214,7 @@ public final class Pics {
     return (basis == null ? sense : sense.basis(basis)).build();
   }
 
-  private Solver<?> solver(LinearOperator encoding, ComplexArray data, ComplexArray weights) {
+  private LinearSolver<?> solver(LinearOperator encoding, ComplexArray data, ComplexArray weights) {
     if (prior instanceof L2Prior l2) {
       return ConjugateGradient.of(encoding, data).prior(l2);
     }

@@ -1,13 +1,16 @@
 package io.github.bartj.solve;
 
-import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.kernel.Sweep;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.LinearOperator;
 import io.github.bartj.prior.L2Prior;
 
-/** Minimises ½‖A x - y‖² + ½ λ ‖x‖² by conjugate gradients on the normal equations. */
-public final class ConjugateGradient extends Solver<ConjugateGradient> {
+/**
+ * Minimises ½‖A x - y‖² + ½ λ ‖x‖² by conjugate gradients on the normal equations. Its residual is
+ * the gradient.
+ */
+public final class ConjugateGradient extends LinearSolver<ConjugateGradient> {
   private double lambda;
 
   private ConjugateGradient(LinearOperator operator, ComplexArray data) {
@@ -26,61 +29,37 @@ public final class ConjugateGradient extends Solver<ConjugateGradient> {
   }
 
   @Override
-  Method method(ComplexArray target, ComplexArray estimate, boolean warm, Workspace owner) {
-    return new Run(target, estimate, warm, owner);
+  Method method(ComplexArray target, Workspace owner) {
+    double weight = lambda;
+    Sweep sweep = owner.own(Sweep.of(target));
+    ComplexArray estimate = initialise(owner.own(target.like(shape)));
+    ComplexArray direction = owner.own(target.like(shape));
+    ComplexArray product = owner.own(target.like(shape));
+    Runnable system =
+        () -> {
+          operator.applyNormal(direction, product);
+          if (weight != 0) {
+            sweep.add(product, weight, direction);
+          }
+        };
+    ConjugateDirections steps =
+        new ConjugateDirections(sweep, estimate, target, direction, product, system);
+    if (initial != null) {
+      steps.subtractEstimate();
+    }
+    steps.restart();
+    return new Run(steps, estimate);
   }
 
-  private final class Run implements Method {
-    private final double weight = lambda;
-    private final ComplexArray estimate;
-    private final ComplexArray residual;
-    private final ComplexArray direction;
-    private final ComplexArray product;
-    private double squaredResidual;
-    private boolean exhausted;
-
-    Run(ComplexArray target, ComplexArray estimate, boolean warm, Workspace owner) {
-      this.estimate = estimate;
-      residual = target;
-      product = owner.own(target.like(target.shape()));
-      if (warm) {
-        ArrayMath.combine(residual, 1, target, -1, system(estimate));
-      }
-      direction = owner.own(residual.copy());
-      squaredResidual = ArrayMath.realDot(residual, residual);
-      exhausted = squaredResidual == 0;
-    }
-
+  private record Run(ConjugateDirections steps, ComplexArray estimate) implements Method {
     @Override
     public double advance() {
-      double curvature = ArrayMath.realDot(direction, system(direction));
-      if (curvature <= 0) {
-        exhausted = true; // Only rounding error is left.
-        return Math.sqrt(squaredResidual);
-      }
-      double step = squaredResidual / curvature;
-      ArrayMath.combine(estimate, step, direction, 1, estimate);
-      ArrayMath.combine(residual, -step, product, 1, residual);
-      double previous = squaredResidual;
-      squaredResidual = ArrayMath.realDot(residual, residual);
-      exhausted = squaredResidual == 0;
-      ArrayMath.combine(direction, squaredResidual / previous, direction, 1, residual);
-      return Math.sqrt(squaredResidual);
-    }
-
-    @Override
-    public ComplexArray estimate() {
-      return estimate;
+      return steps.step();
     }
 
     @Override
     public boolean isExhausted() {
-      return exhausted;
-    }
-
-    private ComplexArray system(ComplexArray x) {
-      operator.applyNormal(x, product);
-      return weight == 0 ? product : ArrayMath.combine(product, weight, x, 1, product);
+      return steps.isExhausted();
     }
   }
 }

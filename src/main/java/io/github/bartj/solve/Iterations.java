@@ -32,9 +32,7 @@ public final class Iterations implements Progress, AutoCloseable {
     if (stopped || done == limit || method.isExhausted()) {
       return false;
     }
-    if (Thread.currentThread().isInterrupted()) {
-      throw new CancellationException("interrupted after " + done + " iterations");
-    }
+    checkInterrupt();
     residual = method.advance() / reference;
     done++;
     if (!Double.isFinite(residual)) {
@@ -48,6 +46,12 @@ public final class Iterations implements Progress, AutoCloseable {
     }
     listener.accept(this);
     return true;
+  }
+
+  static void checkInterrupt() {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException("the solver was interrupted");
+    }
   }
 
   /** Returns the result so far. Its estimate outlives this run, and further steps may change it. */

@@ -10,7 +10,7 @@ public interface Progress {
   /** Returns how many iterations will be done at most. */
   int iterations();
 
-  /** Returns the size of the solver's last residual, relative to ‖Aᴴy‖. */
+  /** Returns the relative size of the last residual, as the solver defines it. */
   double residual();
 
   /** Returns the current estimate. It is the solver's own array: copy it to keep it. */

@@ -7,7 +7,7 @@ import io.github.bartj.array.ComplexArray;
  *
  * @param estimate the last iterate
  * @param iterations how many iterations were done
- * @param residual the size of the last residual, relative to ‖Aᴴy‖
+ * @param residual the last {@link Progress#residual}
  */
 public record Solution(ComplexArray estimate, int iterations, double residual)
     implements AutoCloseable {

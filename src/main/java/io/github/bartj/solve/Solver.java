@@ -2,33 +2,26 @@ package io.github.bartj.solve;
 
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.ComplexArray;
-import io.github.bartj.internal.memory.Workspace;
-import io.github.bartj.linop.LinearOperator;
+import io.github.bartj.array.Shape;
 import java.util.function.Consumer;
-import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The options that all solvers of ½‖A x - y‖² + g(x) share. A solver changes neither the operator
- * nor the data, and allocates nothing per iteration. Interrupting its thread cancels it with a
- * {@link java.util.concurrent.CancellationException}.
+ * The options that all solvers share. A solver changes neither its operator nor the data, and
+ * allocates nothing per iteration. Interrupting its thread cancels it with a {@link
+ * java.util.concurrent.CancellationException}.
  *
  * @param <S> the solver's own type, which its setters return
  */
 public abstract class Solver<S extends Solver<S>> {
-  final LinearOperator operator;
+  final Shape shape;
   int iterations = 30;
   double tolerance;
   Consumer<Progress> listener = _ -> {};
+  @Nullable ComplexArray initial;
 
-  private final ComplexArray data;
-  private ToDoubleFunction<ComplexArray> dataScale = _ -> 1;
-  private @Nullable ComplexArray initial;
-
-  Solver(LinearOperator operator, ComplexArray data) {
-    data.shape().require(operator.outputShape(), "the data");
-    this.operator = operator;
-    this.data = data;
+  Solver(Shape shape) {
+    this.shape = shape;
   }
 
   /** Sets the most iterations; the default is 30. */
@@ -49,16 +42,10 @@ public abstract class Solver<S extends Solver<S>> {
     return self();
   }
 
-  /** Starts from a copy of this estimate, which is scaled as the data is, instead of from zero. */
+  /** Starts from a copy of this estimate instead of from zero. */
   public S startFrom(ComplexArray estimate) {
-    estimate.shape().require(operator.inputShape(), "the starting estimate");
+    estimate.shape().require(shape, "the starting estimate");
     initial = estimate;
-    return self();
-  }
-
-  /** Solves for the data times a factor that is chosen from Aᴴy, without copying the data. */
-  public S scaleData(ToDoubleFunction<ComplexArray> factor) {
-    dataScale = factor;
     return self();
   }
 
@@ -80,31 +67,23 @@ public abstract class Solver<S extends Solver<S>> {
   }
 
   /** Prepares a run for the caller to step through and to close. */
-  public final Iterations start() {
-    try (Workspace owner = new Workspace()) {
-      ComplexArray target = owner.own(operator.applyAdjoint(data));
-      if (!Double.isFinite(ArrayMath.norm(target))) {
-        ArrayMath.requireFinite(data, "the data");
-        ArrayMath.requireFinite(target, "the adjoint of the data");
-      }
-      double factor = requirePositive(dataScale.applyAsDouble(target), "the data's factor");
-      double norm = ArrayMath.norm(ArrayMath.scale(target, target, factor));
-      ComplexArray estimate = owner.own(target.like(target.shape()));
-      if (initial == null) {
-        estimate.fill(0, 0);
-      } else {
-        ArrayMath.requireFinite(
-            ArrayMath.scale(estimate, initial, factor), "the starting estimate");
-      }
-      Method method = method(target, estimate, initial != null, owner);
-      return new Iterations(this, method, norm, owner.handOver());
+  public abstract Iterations start();
+
+  /** Sets the array to the starting estimate, and returns it. */
+  final ComplexArray initialise(ComplexArray estimate) {
+    if (initial == null) {
+      return estimate.fill(0, 0);
     }
+    ArrayMath.requireFinite(estimate.copyFrom(initial), "the starting estimate");
+    return estimate;
   }
 
-  /**
-   * Sets up the method for AᴴA x = target. It may overwrite both arrays, which the owner closes.
-   */
-  abstract Method method(ComplexArray target, ComplexArray estimate, boolean warm, Workspace owner);
+  static int requireCount(int count, String name) {
+    if (count < 1) {
+      throw new IllegalArgumentException(name + " must be at least 1, but is " + count);
+    }
+    return count;
+  }
 
   static double requirePositive(double value, String name) {
     if (!(value > 0 && Double.isFinite(value))) {
@@ -114,7 +93,7 @@ public abstract class Solver<S extends Solver<S>> {
   }
 
   @SuppressWarnings("unchecked")
-  private S self() {
+  final S self() {
     return (S) this;
   }
 }

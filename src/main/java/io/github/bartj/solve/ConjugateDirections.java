@@ -1,0 +1,89 @@
+package io.github.bartj.solve;
+
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.kernel.Sweep;
+
+/** The steps of conjugate gradients for M x = b, which every solver with a linear system shares. */
+final class ConjugateDirections {
+  private final Sweep sweep;
+  private final ComplexArray estimate;
+  private final ComplexArray residual;
+  private final ComplexArray direction;
+  private final ComplexArray product;
+  private final Runnable system;
+  private double squaredResidual;
+  private boolean exhausted;
+
+  /**
+   * Takes arrays that the caller owns.
+   *
+   * @param residual b - M estimate, which the steps keep up to date
+   * @param system sets product = M direction, and may leave steps waiting in the sweep
+   */
+  ConjugateDirections(
+      Sweep sweep,
+      ComplexArray estimate,
+      ComplexArray residual,
+      ComplexArray direction,
+      ComplexArray product,
+      Runnable system) {
+    this.sweep = sweep;
+    this.estimate = estimate;
+    this.residual = residual;
+    this.direction = direction;
+    this.product = product;
+    this.system = system;
+  }
+
+  /** Turns a residual that holds b into that of an estimate that is not zero. */
+  void subtractEstimate() {
+    sweep.set(direction, 1, estimate).flush();
+    system.run();
+    sweep.add(residual, -1, product).flush();
+  }
+
+  /** Forgets the earlier directions, and returns the norm of the residual. */
+  double restart() {
+    squaredResidual = sweep.set(direction, 1, residual).dot(residual, residual);
+    exhausted = squaredResidual == 0;
+    return residualNorm();
+  }
+
+  /** Steps until the residual is this small, but at least once; returns the number of steps. */
+  int solve(int mostSteps, double smallEnough) {
+    int steps = 0;
+    while (steps < mostSteps && !exhausted) {
+      Iterations.checkInterrupt();
+      steps++;
+      if (!(step() > smallEnough)) {
+        break;
+      }
+    }
+    return steps;
+  }
+
+  /** Returns the norm of the new residual. */
+  double step() {
+    system.run();
+    double curvature = sweep.dot(direction, product);
+    if (curvature <= 0) {
+      exhausted = true; // Only rounding error is left.
+      return residualNorm();
+    }
+    double previous = squaredResidual;
+    double length = previous / curvature;
+    squaredResidual = sweep.add(residual, -length, product).dot(residual, residual);
+    exhausted = squaredResidual == 0;
+    sweep.add(estimate, length, direction);
+    sweep.set(direction, squaredResidual / previous, direction).add(direction, 1, residual).flush();
+    return residualNorm();
+  }
+
+  double residualNorm() {
+    return Math.sqrt(squaredResidual);
+  }
+
+  boolean isExhausted() {
+    return exhausted;
+  }
+}
