@@ -24,6 +24,7 @@ import picocli.CommandLine.Unmatched;
     commandListHeading = "Commands of its own:%n",
     versionProvider = OwnCommands.Version.class,
     subcommands = {
+      DemoCommand.class,
       SelfTestCommand.class,
       OwnCommands.Launched.Java.class,
       OwnCommands.Launched.Shell.class

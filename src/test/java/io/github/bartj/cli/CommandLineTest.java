@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -119,6 +120,14 @@ class CommandLineTest {
       assertThat(help).contains(name);
       assertThat(Bartj.run("help", name).requireSuccess().out()).contains("bartj " + name);
     }
+  }
+
+  @Test
+  void demonstratesAReconstructionThatBeatsZeroFilling() throws IOException {
+    Path picture = folder.resolve("demo.png");
+    String report = Bartj.run("demo", picture).requireSuccess().out();
+    assertThat(report).containsPattern("is 0\\.0[0-4]\\d, against 0\\.3\\d\\d ");
+    assertThat(ImageIO.read(picture.toFile()).getWidth()).isEqualTo(3 * 256);
   }
 
   @Test
