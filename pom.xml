@@ -34,6 +34,12 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <groupId>net.imglib2</groupId>
+      <artifactId>imglib2</artifactId>
+      <version>7.1.4</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <version>5.14.5</version>
@@ -66,6 +72,15 @@
       </resource>
       <resource>
         <directory>${project.build.directory}/native-resources</directory>
+      </resource>
+      <resource>
+        <directory>${project.basedir}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+          <include>THIRD-PARTY.md</include>
+          <include>licenses/*</include>
+        </includes>
       </resource>
     </resources>
     <plugins>
@@ -134,6 +149,19 @@
               </sources>
             </configuration>
           </execution>
+          <!-- The builders are compiled already. This is for the sources and Javadoc jars. -->
+          <execution>
+            <id>generated-tools</id>
+            <phase>package</phase>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>${project.build.directory}/generated-tools/sources</source>
+              </sources>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -195,6 +223,45 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <configuration>
+          <excludeResources>true</excludeResources>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <doclint>html,syntax,reference</doclint>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <excludePackageNames>io.github.bartj.internal,io.github.bartj.internal.*</excludePackageNames>
+          <use>false</use>
+          <quiet>true</quiet>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <version>3.11.0</version>
@@ -203,6 +270,7 @@
             <includes>
               <include>src/**/*.java</include>
               <include>jmh/src/**/*.java</include>
+              <include>spark/src/**/*.java</include>
               <include>examples/**/*.java</include>
             </includes>
             <googleJavaFormat>
@@ -244,9 +312,11 @@
             <configuration>
               <configLocation>config/checkstyle.xml</configLocation>
               <consoleOutput>true</consoleOutput>
+              <includeResources>false</includeResources>
               <sourceDirectories>
                 <sourceDirectory>src</sourceDirectory>
                 <sourceDirectory>jmh/src</sourceDirectory>
+                <sourceDirectory>spark/src</sourceDirectory>
                 <sourceDirectory>examples</sourceDirectory>
               </sourceDirectories>
             </configuration>

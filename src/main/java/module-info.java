@@ -2,6 +2,7 @@
 module io.github.bartj {
   requires static transitive org.jspecify;
   requires static jdk.incubator.vector;
+  requires static net.imglib2;
   requires transitive java.desktop;
   requires info.picocli;
 
@@ -15,6 +16,7 @@ module io.github.bartj {
   exports io.github.bartj.bart;
   exports io.github.bartj.cli;
   exports io.github.bartj.fft;
+  exports io.github.bartj.interop;
   exports io.github.bartj.io;
   exports io.github.bartj.linop;
   exports io.github.bartj.mri;
