@@ -91,6 +91,31 @@ public final class Fft implements AutoCloseable {
     return with(Option.REAL);
   }
 
+  /** Returns the transformed axes, in the order in which they were named. */
+  public List<Axis> axes() {
+    return axes;
+  }
+
+  /** Returns whether the plan is {@linkplain #inverse inverse}. */
+  public boolean isInverse() {
+    return options.contains(Option.INVERSE);
+  }
+
+  /** Returns whether the plan is {@linkplain #centred centred}. */
+  public boolean isCentred() {
+    return options.contains(Option.CENTRED);
+  }
+
+  /** Returns whether the plan is {@linkplain #unitary unitary}. */
+  public boolean isUnitary() {
+    return unitary;
+  }
+
+  /** Returns whether the plan is for {@linkplain #real real} signals. */
+  public boolean isReal() {
+    return options.contains(Option.REAL);
+  }
+
   /** Returns the shape of the arrays that this plan reads. */
   public Shape inputShape() {
     return options.contains(Option.INVERSE) ? spectrumShape : shape;

@@ -1,11 +1,13 @@
 package io.github.bartj.linop;
 
+import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Buffer;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * A linear map A between arrays, with its adjoint Aᴴ and its normal map AᴴA.
@@ -15,9 +17,17 @@ import org.jspecify.annotations.Nullable;
  * allocates nothing once it has run. Threads may share an operator; their calls take turns. An
  * operator keeps what it needs of the arrays that it was made from, so they may be closed, but
  * their elements must not change while it is in use.
+ *
+ * <p>{@link Operators} makes the simple ones, and the methods here combine them. A combination
+ * wraps its operands as a stream wraps another: closing it closes them, and it ends when one of
+ * them is closed. So one {@code close} frees a whole expression. To keep an operand beyond that,
+ * combine its {@link #share}.
  */
 public abstract class LinearOperator implements AutoCloseable {
-  private enum Direction {
+  /** How deeply combinations may nest. */
+  public static final int MAX_DEPTH = 1000;
+
+  enum Direction {
     FORWARD,
     ADJOINT,
     NORMAL
@@ -26,12 +36,17 @@ public abstract class LinearOperator implements AutoCloseable {
   private final Shape inputShape;
   private final Shape outputShape;
   private final Workspace parts = new Workspace();
-  private @Nullable ComplexArray between;
+  private final List<LinearOperator> operands = new ArrayList<>();
+  private final WorkingArray between;
+  private int depth;
+  private int owners = 1;
+  private volatile boolean closed;
 
   /** Makes an operator from arrays of one shape to arrays of another. */
   protected LinearOperator(Shape inputShape, Shape outputShape) {
     this.inputShape = inputShape;
     this.outputShape = outputShape;
+    between = parts.own(new WorkingArray(outputShape));
   }
 
   /** Returns the shape of x in A x. */
@@ -46,32 +61,82 @@ public abstract class LinearOperator implements AutoCloseable {
 
   /** Sets out = A in, and returns it. */
   public final ComplexArray apply(ComplexArray in, ComplexArray out) {
-    return run(Direction.FORWARD, in, inputShape, out, outputShape);
+    checkOpen();
+    return run(Direction.FORWARD, in, out);
   }
 
   /** Returns A in. */
   public final ComplexArray apply(ComplexArray in) {
-    return runIntoNew(Direction.FORWARD, in, inputShape, outputShape);
+    checkOpen();
+    return runIntoNew(Direction.FORWARD, in);
   }
 
   /** Sets out = Aᴴ in, and returns it. */
   public final ComplexArray applyAdjoint(ComplexArray in, ComplexArray out) {
-    return run(Direction.ADJOINT, in, outputShape, out, inputShape);
+    checkOpen();
+    return run(Direction.ADJOINT, in, out);
   }
 
   /** Returns Aᴴ in. */
   public final ComplexArray applyAdjoint(ComplexArray in) {
-    return runIntoNew(Direction.ADJOINT, in, outputShape, inputShape);
+    checkOpen();
+    return runIntoNew(Direction.ADJOINT, in);
   }
 
   /** Sets out = AᴴA in, and returns it. Encodings do this much faster than in two steps. */
   public final ComplexArray applyNormal(ComplexArray in, ComplexArray out) {
-    return run(Direction.NORMAL, in, inputShape, out, inputShape);
+    checkOpen();
+    return run(Direction.NORMAL, in, out);
   }
 
   /** Returns AᴴA in. */
   public final ComplexArray applyNormal(ComplexArray in) {
-    return runIntoNew(Direction.NORMAL, in, inputShape, inputShape);
+    checkOpen();
+    return runIntoNew(Direction.NORMAL, in);
+  }
+
+  /**
+   * Returns A B, which applies {@code inner} first. When it first runs or is explained, diagonals
+   * around an FFT or a {@link Nufft} are planned into the fused SENSE operators.
+   */
+  public final LinearOperator after(LinearOperator inner) {
+    return Chain.of(this, inner);
+  }
+
+  /** Returns A + B. */
+  public final LinearOperator plus(LinearOperator other) {
+    return new Sum(this, other);
+  }
+
+  /** Returns A − B. */
+  public final LinearOperator minus(LinearOperator other) {
+    return plus(other.scaled(-1));
+  }
+
+  /** Returns factor A. */
+  public final LinearOperator scaled(double factor) {
+    return scaled(new Complex(factor, 0));
+  }
+
+  /** Returns factor A. */
+  public final LinearOperator scaled(Complex factor) {
+    return new Scale(outputShape, factor).after(this);
+  }
+
+  /** Returns Aᴴ. */
+  public final LinearOperator adjoint() {
+    return Wrapper.adjoint(this);
+  }
+
+  /** Returns AᴴA, computed as {@link #applyNormal} does. */
+  public final LinearOperator normal() {
+    return Wrapper.normal(this);
+  }
+
+  /** Returns a second owner of this operator: its plans and memory stay until both are closed. */
+  public final LinearOperator share() {
+    checkOpen();
+    return Wrapper.share(target());
   }
 
   /** Describes how the operator computes its results. */
@@ -79,10 +144,13 @@ public abstract class LinearOperator implements AutoCloseable {
     return getClass().getSimpleName() + " " + inputShape + " -> " + outputShape;
   }
 
-  /** Frees the operator's plans and working memory. */
+  /** Frees the operator's plans and working memory, and closes its operands. */
   @Override
   public final synchronized void close() {
-    parts.close();
+    if (!closed) {
+      closed = true;
+      release();
+    }
   }
 
   @Override
@@ -98,11 +166,8 @@ public abstract class LinearOperator implements AutoCloseable {
 
   /** Sets out = AᴴA in, under the same conditions as {@link #forward}; by default in two steps. */
   protected void gram(ComplexArray in, ComplexArray out) {
-    if (between == null) {
-      between = own(in.like(outputShape));
-    }
-    forward(in, between);
-    backward(between, out);
+    forward(in, between.like(in));
+    backward(between.like(in), out);
   }
 
   /** Returns the part, which is now closed when this operator is. */
@@ -110,25 +175,62 @@ public abstract class LinearOperator implements AutoCloseable {
     return parts.own(part);
   }
 
-  private ComplexArray runIntoNew(Direction direction, ComplexArray in, Shape from, Shape to) {
-    in.shape().require(from, "the input");
-    try (ComplexArray out = in.like(to)) {
-      return run(direction, in, from, out, to).share();
-    }
+  /** Whether the three maps may be given one array as both input and output. */
+  boolean worksInPlace() {
+    return false;
   }
 
-  private synchronized ComplexArray run(
-      Direction direction, ComplexArray in, Shape from, ComplexArray out, Shape to) {
+  /** Whether AᴴA is the identity. */
+  boolean isIsometry() {
+    return false;
+  }
+
+  /** False if only real factors can be moved through the operator. */
+  boolean isComplexLinear() {
+    return operands.stream().allMatch(LinearOperator::isComplexLinear);
+  }
+
+  /** The operator that computes: this one, unless it is a share. */
+  LinearOperator target() {
+    return this;
+  }
+
+  /** Takes an operand over, and returns its target. */
+  final LinearOperator adopt(LinearOperator operand) {
+    operand.checkOpen();
+    depth = Math.max(depth, operand.target().depth + 1);
+    if (depth > MAX_DEPTH) {
+      throw new IllegalArgumentException("operators are combined more than " + MAX_DEPTH + " deep");
+    }
+    operands.add(own(operand));
+    return operand.target();
+  }
+
+  /** Whether an owner is left. */
+  final synchronized boolean isLive() {
+    return owners > 0;
+  }
+
+  /** Keeps the parts until the result is closed. */
+  final synchronized AutoCloseable retain() {
     parts.checkOpen();
-    in.shape().require(from, "the input");
-    out.shape().require(to, "the output");
-    if (!in.isContiguous() || View.of(in).overlaps(View.of(out))) {
+    owners++;
+    return this::release;
+  }
+
+  /** Runs for as long as any owner is open. */
+  final synchronized ComplexArray run(Direction direction, ComplexArray in, ComplexArray out) {
+    parts.checkOpen();
+    in.shape().require(direction == Direction.ADJOINT ? outputShape : inputShape, "the input");
+    out.shape().require(resultShape(direction), "the output");
+    boolean inPlace = worksInPlace() && View.of(in).coincides(View.of(out));
+    if (!in.isContiguous() || (!inPlace && View.of(in).overlaps(View.of(out)))) {
       try (ComplexArray copy = in.copy()) {
-        return run(direction, copy, from, out, to);
+        return run(direction, copy, out);
       }
     }
     if (!out.isContiguous()) {
-      try (ComplexArray result = runIntoNew(direction, in, from, to)) {
+      try (ComplexArray result = runIntoNew(direction, in)) {
         return out.copyFrom(result);
       }
     }
@@ -150,5 +252,33 @@ public abstract class LinearOperator implements AutoCloseable {
       source.release();
     }
     return out;
+  }
+
+  private ComplexArray runIntoNew(Direction direction, ComplexArray in) {
+    try (ComplexArray out = in.like(resultShape(direction))) {
+      return run(direction, in, out).share();
+    }
+  }
+
+  private Shape resultShape(Direction direction) {
+    return direction == Direction.FORWARD ? outputShape : inputShape;
+  }
+
+  private synchronized void release() {
+    if (--owners == 0) {
+      parts.close();
+    }
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException(
+          "the operator or one of its operands is closed. Closing a combination closes its"
+              + " operands; to keep one, combine its share()");
+    }
+    List<LinearOperator> used = target().operands;
+    for (int i = 0; i < used.size(); i++) {
+      used.get(i).checkOpen();
+    }
   }
 }

@@ -69,7 +69,8 @@ public final class NonCartesianSense extends LinearOperator {
   @Override
   protected void forward(ComplexArray in, ComplexArray out) {
     try (Intermediates work = intermediates(in)) {
-      nufft.apply(ArrayMath.multiply(work.coilImages, in, imageFactors), work.samples);
+      nufft.run(
+          Direction.FORWARD, ArrayMath.multiply(work.coilImages, in, imageFactors), work.samples);
       ArrayMath.multiply(out, work.samples, sampleFactors);
     }
   }
@@ -77,8 +78,10 @@ public final class NonCartesianSense extends LinearOperator {
   @Override
   protected void backward(ComplexArray in, ComplexArray out) {
     try (Intermediates work = intermediates(in)) {
-      nufft.applyAdjoint(
-          ArrayMath.multiplyConjugate(work.samples, in, sampleFactors), work.coilImages);
+      nufft.run(
+          Direction.ADJOINT,
+          ArrayMath.multiplyConjugate(work.samples, in, sampleFactors),
+          work.coilImages);
       ArrayMath.multiplyConjugate(out, work.coilImages, imageFactors);
     }
   }
@@ -171,6 +174,7 @@ public final class NonCartesianSense extends LinearOperator {
     private @Nullable ComplexArray basis;
     private @Nullable ComplexArray hertz;
     private @Nullable ComplexArray seconds;
+    private @Nullable Nufft planned;
 
     private Builder(ComplexArray maps, Trajectory trajectory) {
       this.maps = maps;
@@ -228,6 +232,12 @@ public final class NonCartesianSense extends LinearOperator {
       return this;
     }
 
+    /** Uses a transform of the coil images that the caller keeps open, instead of planning one. */
+    Builder around(Nufft transform) {
+      planned = transform;
+      return policy(transform.policy);
+    }
+
     /** Plans the encoding. */
     public NonCartesianSense build() {
       if (basis != null) {
@@ -237,11 +247,13 @@ public final class NonCartesianSense extends LinearOperator {
       try (Workspace parts = new Workspace()) {
         Factors factors = factors(coilImages, parts);
         Nufft nufft =
-            parts.own(
-                Nufft.of(
-                    trajectory,
-                    coilImages.broadcast(factors.image.shape().without(Axis.MAPS)),
-                    policy));
+            planned != null
+                ? planned
+                : parts.own(
+                    Nufft.of(
+                        trajectory,
+                        coilImages.broadcast(factors.image.shape().without(Axis.MAPS)),
+                        policy));
         return new NonCartesianSense(this, factors, nufft, parts);
       }
     }

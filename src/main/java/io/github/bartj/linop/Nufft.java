@@ -32,13 +32,17 @@ public final class Nufft extends LinearOperator {
     FRAME
   }
 
+  final Trajectory trajectory;
+  final NufftPolicy policy;
+
   private final Role[] roles = new Role[View.AXES];
   private final Problem problem;
   private final NufftEngine engine;
   private final @Nullable ComplexArray stagedImage;
   private final @Nullable ComplexArray stagedSamples;
 
-  private Nufft(ComplexArray cycles, Shape image, Shape kspace, NufftPolicy policy) {
+  private Nufft(
+      Trajectory trajectory, ComplexArray cycles, Shape image, Shape kspace, NufftPolicy policy) {
     super(image, kspace);
     long[] counts = {1, 1, 1};
     for (int axis = 0; axis < View.AXES; axis++) {
@@ -67,6 +71,8 @@ public final class Nufft extends LinearOperator {
     }
     stagedImage = ownedStage(image);
     stagedSamples = ownedStage(kspace);
+    this.trajectory = own(trajectory.share());
+    this.policy = policy;
   }
 
   /** Returns the transform of images of this shape, under the default policy. */
@@ -78,7 +84,7 @@ public final class Nufft extends LinearOperator {
   public static Nufft of(Trajectory trajectory, Shape image, NufftPolicy policy) {
     Shape kspace = trajectory.samples().broadcast(image.without(Axis.spatial()));
     try (ComplexArray cycles = trajectory.cycles(image)) {
-      return new Nufft(cycles, image, kspace, policy);
+      return new Nufft(trajectory, cycles, image, kspace, policy);
     }
   }
 

@@ -153,6 +153,11 @@ public final class Trajectory implements AutoCloseable {
     return "Trajectory[" + samples() + " in " + unit + "]";
   }
 
+  /** A second owner of the coordinates. */
+  Trajectory share() {
+    return new Trajectory(coordinates.share(), unit);
+  }
+
   ComplexArray coordinates() {
     return coordinates;
   }

@@ -1,0 +1,260 @@
+package io.github.bartj.linop;
+
+import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.Complex;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
+import io.github.bartj.fft.Fft;
+import io.github.bartj.internal.memory.Workspace;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/**
+ * The simple operators, from which {@link LinearOperator#after} and its like build encodings and
+ * transforms. Each takes the shape of its input.
+ *
+ * <pre>{@code
+ * LinearOperator sense =
+ *     Operators.multiply(pattern)
+ *         .after(Operators.fft(maps.shape(), Axis.spatial()))
+ *         .after(Operators.multiply(maps));
+ * }</pre>
+ */
+public final class Operators {
+  /** The axis along which {@link #differences} puts its directions. */
+  public static final Axis DIRECTIONS = Axis.LEVEL;
+
+  private Operators() {}
+
+  /**
+   * Returns an operator of your own. Each function gets (in, out), which are contiguous and lie
+   * apart, and must write all of {@code out} and leave {@code in} alone. {@link OperatorChecks}
+   * tells whether the two agree.
+   */
+  public static LinearOperator of(
+      Shape input,
+      Shape output,
+      BiConsumer<ComplexArray, ComplexArray> forward,
+      BiConsumer<ComplexArray, ComplexArray> adjoint) {
+    return new Lambdas("Custom", input, output, forward, adjoint, true);
+  }
+
+  /** Returns the identity. */
+  public static LinearOperator identity(Shape shape) {
+    return new Scale(shape, new Complex(1, 0));
+  }
+
+  /** Returns the map to the real part. It is linear over the real numbers only. */
+  public static LinearOperator realPart(Shape shape) {
+    BiConsumer<ComplexArray, ComplexArray> real = (in, out) -> ArrayMath.real(out, in);
+    return new Lambdas("Real part", shape, shape, real, real, false);
+  }
+
+  /**
+   * Returns the product with coil maps, a pattern or any other array. The input has the factor's
+   * axes but the coils, and the product is summed over {@link Axis#MAPS}. As an operand of {@link
+   * LinearOperator#after}, it also repeats along the further axes of the other operand.
+   */
+  public static LinearOperator multiply(ComplexArray factor) {
+    Shape shape = finite(factor).shape();
+    return new Multiply(factor, shape.without(Axis.COIL), shape.without(Axis.MAPS), true);
+  }
+
+  /**
+   * Returns the product with an array, repeated along the axes that only the output has and summed
+   * along those that only the input has. A temporal basis maps coefficients to echoes in this way.
+   */
+  public static LinearOperator multiply(ComplexArray factor, Shape input, Shape output) {
+    return new Multiply(finite(factor), input, output, false);
+  }
+
+  /** Returns the product with weights that repeat along their axes of size 1. */
+  public static LinearOperator diagonal(ComplexArray weights, Shape shape) {
+    return multiply(weights, shape, shape);
+  }
+
+  /**
+   * Returns the product of a matrix with each line along an axis. The matrix has its rows along
+   * axis 0 and its columns along axis 1.
+   */
+  public static LinearOperator matrix(ComplexArray matrix, Shape shape, Axis axis) {
+    long rows = matrix.size(Axis.READ);
+    long columns = shape.size(axis);
+    matrix.shape().require(Shape.of(rows, columns), "a matrix along " + axis.describe());
+    long inner = shape.only(Axis.fromMask(Axis.mask(axis) - 1L)).elements();
+    long outer = shape.elements() / inner / columns;
+    try (ComplexArray packed = matrix.contiguous()) {
+      LinearOperator product =
+          multiply(
+              packed.reshape(Shape.of(1, rows, columns)),
+              Shape.of(inner, 1, columns, outer),
+              Shape.of(inner, rows, 1, outer));
+      return new Reshaped(product, shape, shape.with(axis, rows));
+    }
+  }
+
+  /** Returns the centred unitary FFT along the axes, as {@code bart fft -u}. */
+  public static LinearOperator fft(Shape shape, Axis... axes) {
+    return fft(Fft.of(shape, axes).centred().unitary());
+  }
+
+  /**
+   * Returns the transform that a plan describes; the plan stays the caller's. A real transform is
+   * linear over the real numbers only, and its adjoint is not its inverse.
+   */
+  public static LinearOperator fft(Fft plan) {
+    return new Fourier(plan);
+  }
+
+  /**
+   * Returns the circular convolution along the axes, as {@code bart conv}. The origin of a kernel
+   * of size k is at ⌊(k − 1) / 2⌋. Along an axis where only the kernel has several positions, the
+   * output has them too. For zeros beyond the edges, put a {@link #resize} on each side.
+   */
+  public static LinearOperator convolution(ComplexArray kernel, Shape shape, Axis... axes) {
+    Shape padded = kernel.shape().without(axes).broadcast(shape.only(axes));
+    Shape output = shape.broadcast(padded);
+    try (Workspace owner = new Workspace()) {
+      ComplexArray spectrum = owner.own(kernel.like(padded)).fill(0, 0);
+      ComplexArray corner = spectrum;
+      for (Axis axis : axes) {
+        if (kernel.size(axis) > shape.size(axis)) {
+          throw new IllegalArgumentException(
+              "the kernel ("
+                  + kernel.shape()
+                  + ") is larger than the input ("
+                  + shape
+                  + ") along "
+                  + axis.describe());
+        }
+        corner = corner.range(axis, 0, kernel.size(axis));
+      }
+      corner.copyFrom(finite(kernel));
+      for (Axis axis : axes) {
+        spectrum = owner.own(ArrayMath.roll(spectrum, axis, -((kernel.size(axis) - 1) / 2)));
+      }
+      owner.own(Fft.of(padded, axes)).execute(spectrum, spectrum);
+      return fft(Fft.of(output, axes).unitary().inverse())
+          .after(multiply(spectrum, shape, output))
+          .after(fft(Fft.of(shape, axes).unitary()));
+    }
+  }
+
+  /**
+   * Returns x[i + 1] − x[i] along each axis, wrapping round at the end, as in BART's total
+   * variation. The results follow each other along {@link #DIRECTIONS}, in the order of the axes'
+   * positions.
+   */
+  public static LinearOperator differences(Shape shape, Axis... axes) {
+    if (axes.length == 0 || List.of(axes).contains(DIRECTIONS)) {
+      throw new IllegalArgumentException(
+          "name at least one axis to take differences along, and not " + DIRECTIONS.describe());
+    }
+    return new Differences(shape, Axis.fromMask(Axis.mask(axes)));
+  }
+
+  /** Returns the sum along the axes, which are left with size 1. */
+  public static LinearOperator sum(Shape shape, Axis... axes) {
+    return repeat(shape.without(axes), shape).adjoint();
+  }
+
+  /** Returns the repetition along the axes that only the output has. */
+  public static LinearOperator repeat(Shape input, Shape output) {
+    return new Repeat(input, output);
+  }
+
+  /** Returns the crop or the padding with zeros about the centre, as {@link ArrayMath#resize}. */
+  public static LinearOperator resize(Shape input, Shape output) {
+    return Rearrangement.resize(input, output);
+  }
+
+  /**
+   * Returns the selection of the positions from {@code from} up to but not including {@code to}.
+   */
+  public static LinearOperator range(Shape shape, Axis axis, long from, long to) {
+    if (from < 0 || to <= from || to > shape.size(axis)) {
+      throw new IllegalArgumentException(
+          "cannot take " + from + " up to " + to + " along " + axis.describe() + " of " + shape);
+    }
+    return Rearrangement.view(
+        "Range", shape, shape.with(axis, to - from), x -> x.range(axis, from, to));
+  }
+
+  /** Returns the map to another shape with the same elements in the same order. */
+  public static LinearOperator reshape(Shape input, Shape output) {
+    if (input.elements() != output.elements()) {
+      throw new IllegalArgumentException(
+          "cannot reshape " + input + " to " + output + ": their numbers of elements differ");
+    }
+    return Rearrangement.view("Reshape", input, output, x -> x.reshape(output));
+  }
+
+  /** Returns the permutation in which axis i of the output is {@code order[i]} of the input. */
+  public static LinearOperator permute(Shape shape, Axis... order) {
+    return Rearrangement.permute(shape, order.clone());
+  }
+
+  /** Returns the exchange of two axes. */
+  public static LinearOperator transpose(Shape shape, Axis first, Axis second) {
+    Axis[] order = Axis.values();
+    order[first.index()] = second;
+    order[second.index()] = first;
+    return permute(shape, order);
+  }
+
+  /** Returns the reversal along an axis. */
+  public static LinearOperator flip(Shape shape, Axis axis) {
+    return Rearrangement.view("Flip", shape, shape, x -> x.flip(axis));
+  }
+
+  /** Returns the circular shift that moves the element at 0 to {@code shift}. */
+  public static LinearOperator roll(Shape shape, Axis axis, long shift) {
+    return Rearrangement.roll(shape, axis, shift);
+  }
+
+  /**
+   * Returns operators on one input, with their outputs one after the other along an axis. The
+   * normal map is the sum of theirs. Outputs that differ along other axes can be flattened with
+   * {@link #reshape} first.
+   */
+  public static LinearOperator stack(Axis axis, LinearOperator... operators) {
+    if (operators.length == 0) {
+      throw new IllegalArgumentException("a stack needs at least one operator");
+    }
+    return new Stack(axis, List.of(operators));
+  }
+
+  /**
+   * Returns the wave encoding P Fyz Ψ Fx R S: coil maps, padding of the readout, the FFT along it,
+   * the wave's point-spread function, the FFT along both phase encodings, and the pattern.
+   *
+   * @param psf Ψ in (kx, y, z), as {@code bart wavepsf} makes it; its readout is the oversampled
+   *     one
+   */
+  public static LinearOperator wave(ComplexArray maps, ComplexArray psf, ComplexArray pattern) {
+    Shape coilImages = maps.shape().without(Axis.MAPS);
+    if (psf.size(Axis.READ) < maps.size(Axis.READ)) {
+      throw new IllegalArgumentException(
+          "the point-spread function ("
+              + psf.shape()
+              + ") has a shorter readout than the maps ("
+              + maps.shape()
+              + ")");
+    }
+    Shape kspace = coilImages.with(Axis.READ, psf.size(Axis.READ));
+    psf.shape().requireBroadcastsTo(kspace, "the point-spread function", "k-space");
+    pattern.shape().requireBroadcastsTo(kspace, "the pattern", "k-space");
+    return diagonal(pattern, kspace)
+        .after(fft(kspace, Axis.PHASE1, Axis.PHASE2))
+        .after(diagonal(psf, kspace))
+        .after(fft(kspace, Axis.READ))
+        .after(resize(coilImages, kspace))
+        .after(multiply(maps));
+  }
+
+  private static ComplexArray finite(ComplexArray factor) {
+    ArrayMath.requireFinite(factor, "an element of the operator's array");
+    return factor;
+  }
+}
