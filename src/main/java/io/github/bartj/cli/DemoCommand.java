@@ -94,6 +94,7 @@ final class DemoCommand implements Callable<Integer> {
     }
   }
 
+  @SuppressWarnings("AnnotateFormatMethod") // The annotation is not a dependency.
   private void print(String format, Object... values) {
     PrintWriter out = spec.commandLine().getOut();
     out.println(String.format(Locale.ROOT, format, values));
