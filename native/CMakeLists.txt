@@ -7,7 +7,7 @@ include(cmake/contain.cmake)
 set(CMAKE_SKIP_RPATH ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
-file(GLOB embed_sources CONFIGURE_DEPENDS embed/*.c)
+file(GLOB embed_sources CONFIGURE_DEPENDS embed/*.c device/*.c)
 add_library(bartj SHARED ${embed_sources})
 target_include_directories(bartj PRIVATE . include)
 target_compile_definitions(bartj PRIVATE _GNU_SOURCE)

@@ -73,5 +73,6 @@ BARTJ_API int32_t bartj_memory_file_create(void);
 BARTJ_API void bartj_memory_file_close(int32_t descriptor);
 
 #include "bartj_backends.h"
+#include "bartj_device.h"
 
 #endif

@@ -1623,5 +1623,99 @@ public class bartj_h extends bartj_h$shared {
            throw new AssertionError("should not reach here", ex$);
         }
     }
+    private static final int BARTJ_STREAMS = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.BARTJ_STREAMS = 8
+     * }
+     */
+    public static int BARTJ_STREAMS() {
+        return BARTJ_STREAMS;
+    }
+    private static final int BARTJ_DEVICE_OK = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum bartj_device_status.BARTJ_DEVICE_OK = 0
+     * }
+     */
+    public static int BARTJ_DEVICE_OK() {
+        return BARTJ_DEVICE_OK;
+    }
+    private static final int BARTJ_DEVICE_FAILED = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum bartj_device_status.BARTJ_DEVICE_FAILED = 1
+     * }
+     */
+    public static int BARTJ_DEVICE_FAILED() {
+        return BARTJ_DEVICE_FAILED;
+    }
+    private static final int BARTJ_DEVICE_FULL = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum bartj_device_status.BARTJ_DEVICE_FULL = 2
+     * }
+     */
+    public static int BARTJ_DEVICE_FULL() {
+        return BARTJ_DEVICE_FULL;
+    }
+
+    private static class bartj_device_driver {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            bartj_h.C_POINTER    );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_device_driver");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * const struct bartj_driver *bartj_device_driver()
+     * }
+     */
+    public static FunctionDescriptor bartj_device_driver$descriptor() {
+        return bartj_device_driver.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * const struct bartj_driver *bartj_device_driver()
+     * }
+     */
+    public static MethodHandle bartj_device_driver$handle() {
+        return bartj_device_driver.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * const struct bartj_driver *bartj_device_driver()
+     * }
+     */
+    public static MemorySegment bartj_device_driver$address() {
+        return bartj_device_driver.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * const struct bartj_driver *bartj_device_driver()
+     * }
+     */
+    public static MemorySegment bartj_device_driver() {
+        var mh$ = bartj_device_driver.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_device_driver");
+            }
+            return (MemorySegment)mh$.invokeExact();
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
 }
 

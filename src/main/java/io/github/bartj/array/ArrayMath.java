@@ -194,7 +194,7 @@ public final class ArrayMath {
   public static void requireFinite(ComplexArray x, String name) {
     if (!Double.isFinite(realDot(x, x))) {
       long[] index = firstNotFinite(x);
-      Complex value = x.get(index);
+      Complex value = elementAt(x, index);
       boolean huge = Double.isFinite(value.abs());
       throw new IllegalArgumentException(
           name
@@ -213,6 +213,15 @@ public final class ArrayMath {
 
   static ComplexArray copy(ComplexArray out, ComplexArray x) {
     return Operation.write(out, x, x, 0, 0, (p, o, u, _, _, _) -> p.copy(o, u));
+  }
+
+  private static Complex elementAt(ComplexArray x, long[] index) {
+    ComplexArray one = x;
+    for (int axis = 0; axis < index.length; axis++) {
+      one = one.slice(Axis.of(axis), index[axis]);
+    }
+    float[] parts = one.toFloatArray();
+    return new Complex(parts[0], parts[1]);
   }
 
   /** Bisects each axis, last first, so the search costs about two passes. */

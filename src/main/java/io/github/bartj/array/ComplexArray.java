@@ -19,6 +19,9 @@ import java.util.function.Function;
  * collection. Methods that return a <em>view</em> copy nothing: the view shares the elements and
  * keeps them from being collected, closing it does nothing, and it ends when its array is closed.
  * Use after that throws {@link IllegalStateException}. Any thread may use or close an array.
+ *
+ * <p>The factories make arrays on the host, and {@link #to} moves them to another {@link Device}.
+ * There {@link #get}, {@link #set} and {@link #segment} are refused.
  */
 @SuppressWarnings("exports")
 public final class ComplexArray extends Viewed implements AutoCloseable {
@@ -115,7 +118,15 @@ public final class ComplexArray extends Viewed implements AutoCloseable {
 
   /** Returns where the elements lie. */
   public Device device() {
-    return Device.cpu();
+    return Device.of(View.of(this).buffer());
+  }
+
+  /**
+   * Returns these elements on a device, for the caller to close: a contiguous copy, or a {@link
+   * #share} if they are there already.
+   */
+  public ComplexArray to(Device device) {
+    return device.equals(device()) ? share() : device.receive(this);
   }
 
   /** Returns the number of elements times their size of 8 bytes, whatever the strides. */
@@ -170,7 +181,7 @@ public final class ComplexArray extends Viewed implements AutoCloseable {
 
   /** Returns a new array on this one's device, whose elements are undefined until written. */
   public ComplexArray like(Shape newShape) {
-    return allocate(newShape);
+    return View.of(this).buffer().isOnHost() ? allocate(newShape) : device().allocate(newShape);
   }
 
   /**
@@ -193,7 +204,8 @@ public final class ComplexArray extends Viewed implements AutoCloseable {
     if (shape.elements() > Integer.MAX_VALUE / 2 - 8) {
       throw new IllegalStateException(this + " is too large for a Java array; take slices of it");
     }
-    try (ComplexArray packed = contiguous()) {
+    try (ComplexArray onHost = to(Device.cpu());
+        ComplexArray packed = onHost.contiguous()) {
       return Raw.ALL.asSlice(View.of(packed).address(), nbytes()).toArray(JAVA_FLOAT);
     }
   }
@@ -212,6 +224,7 @@ public final class ComplexArray extends Viewed implements AutoCloseable {
 
   /** Returns the memory of a contiguous array, without a copy. It ends when the array is closed. */
   public MemorySegment segment() {
+    requireHost();
     requireContiguous("has no single segment");
     View view = View.of(this);
     return view.buffer().segment().asSlice(view.address() - view.buffer().address(), nbytes());
@@ -325,7 +338,15 @@ public final class ComplexArray extends Viewed implements AutoCloseable {
     return new ComplexArray(part, viewShape, false);
   }
 
+  private void requireHost() {
+    if (!View.of(this).buffer().isOnHost()) {
+      throw new IllegalStateException(
+          "the elements of " + this + " cannot be reached from Java; take to(Device.cpu()) first");
+    }
+  }
+
   private long addressOf(long[] index) {
+    requireHost();
     View view = View.of(this);
     long address = view.address();
     for (int axis = 0; axis < index.length; axis++) {

@@ -36,6 +36,8 @@ interface Operation {
   }
 
   static double hold(View out, View x, View y, double a, double b, Operation operation) {
+    out.buffer().requireSameDevice(x.buffer());
+    out.buffer().requireSameDevice(y.buffer());
     out.buffer().acquire();
     try {
       x.buffer().acquire();

@@ -6,6 +6,8 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.internal.backend.LibraryFft;
 import io.github.bartj.internal.backend.LibraryFft.Dimension;
 import io.github.bartj.internal.backend.LibraryFft.Option;
+import io.github.bartj.internal.device.DeviceBackend;
+import io.github.bartj.internal.device.DeviceFft;
 import io.github.bartj.internal.memory.View;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,6 +44,7 @@ public final class Fft implements AutoCloseable {
   private final Shape spectrumShape;
 
   private volatile Layout[] layouts = {};
+  private final List<DeviceFft> devicePlans = new ArrayList<>(0);
   private boolean closed;
 
   private Fft(Shape shape, List<Axis> axes, Set<Option> options, boolean unitary) {
@@ -151,6 +154,7 @@ public final class Fft implements AutoCloseable {
     if (target.repeats()) {
       throw new IllegalArgumentException(out + " is a broadcast view and cannot be an output");
     }
+    source.buffer().requireSameDevice(target.buffer());
     source.buffer().acquire();
     try {
       target.buffer().acquire();
@@ -173,6 +177,7 @@ public final class Fft implements AutoCloseable {
       layout.plan.close();
     }
     layouts = new Layout[0];
+    devicePlans.forEach(DeviceFft::close);
   }
 
   @Override
@@ -187,6 +192,11 @@ public final class Fft implements AutoCloseable {
   }
 
   private void run(View in, View out) {
+    DeviceBackend device = in.buffer().device();
+    if (device != null) {
+      planOn(device).execute(in, out);
+      return;
+    }
     LibraryFft kept = find(in, out);
     if (kept == null) {
       kept = keep(in, out);
@@ -209,10 +219,30 @@ public final class Fft implements AutoCloseable {
     return null;
   }
 
-  private synchronized @Nullable LibraryFft keep(View in, View out) {
+  private synchronized DeviceFft planOn(DeviceBackend device) {
+    requireOpen();
+    for (DeviceFft plan : devicePlans) {
+      if (plan.device().equals(device)) {
+        return plan;
+      }
+    }
+    int[] indices = axes.stream().mapToInt(Axis::index).toArray();
+    devicePlans.add(new DeviceFft(device, shape.sizes(), indices, scale(), options));
+    return devicePlans.getLast();
+  }
+
+  private void requireOpen() {
     if (closed) {
       throw new IllegalStateException(this + " is closed");
     }
+  }
+
+  private double scale() {
+    return unitary ? 1 / Math.sqrt((double) shape.only(axes.toArray(new Axis[0])).elements()) : 1;
+  }
+
+  private synchronized @Nullable LibraryFft keep(View in, View out) {
+    requireOpen();
     if (find(in, out) == null && layouts.length < MAX_LAYOUTS) {
       Layout[] more = Arrays.copyOf(layouts, layouts.length + 1);
       more[layouts.length] = new Layout(in.strides(), out.strides(), plan(in, out));
@@ -224,18 +254,15 @@ public final class Fft implements AutoCloseable {
   private LibraryFft plan(View in, View out) {
     List<Dimension> transformed = new ArrayList<>();
     List<Dimension> loops = new ArrayList<>();
-    double points = 1;
     for (Axis axis : axes) {
       transformed.add(dimension(axis, in, out));
-      points *= (double) shape.size(axis);
     }
     for (Axis axis : Axis.values()) {
       if (shape.size(axis) > 1 && !axes.contains(axis)) {
         loops.add(dimension(axis, in, out));
       }
     }
-    double scale = unitary ? 1 / Math.sqrt(points) : 1;
-    return LibraryFft.of(transformed, loops, scale, options.toArray(new Option[0]));
+    return LibraryFft.of(transformed, loops, scale(), options.toArray(new Option[0]));
   }
 
   private Dimension dimension(Axis axis, View in, View out) {

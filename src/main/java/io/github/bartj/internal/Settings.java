@@ -7,6 +7,9 @@ public final class Settings {
   /** More threads than any single machine runs; a larger count is taken for a mistake. */
   public static final int MAX_THREADS = 1024;
 
+  /** As many as BART has cuBLAS handles for. */
+  public static final int MAX_STREAMS = 8;
+
   public static final Setting<Integer> THREADS =
       new Setting<>("BARTJ_NUM_THREADS", Settings::parseThreads, Settings::defaultThreads);
 
@@ -23,7 +26,34 @@ public final class Settings {
   public static final Setting<Boolean> FAST_PATHS =
       new Setting<>("BARTJ_FAST_PATHS", text -> oneOf(text, "on", "off").equals("on"), () -> true);
 
+  /** A name that {@link #parseDevice} accepts. */
+  public static final Setting<String> DEVICE =
+      new Setting<>("BARTJ_DEVICE", Settings::parseDevice, () -> "cpu");
+
+  public static final Setting<Integer> CUDA_STREAMS =
+      new Setting<>("BARTJ_CUDA_STREAMS", Settings::parseStreams, () -> 1);
+
   private Settings() {}
+
+  public static String parseDevice(String text) {
+    if (!text.matches("cpu|reference|cuda(:[0-9]{1,4})?")) {
+      throw new IllegalArgumentException(
+          "unknown device '" + text + "'; the choices are cpu, cuda, cuda:N and reference");
+    }
+    return text;
+  }
+
+  public static int checkStreams(int count) {
+    return parseStreams(Integer.toString(count));
+  }
+
+  private static int parseStreams(String text) {
+    if (!text.matches("[1-" + MAX_STREAMS + "]")) {
+      throw new IllegalArgumentException(
+          "the number of streams must be from 1 to " + MAX_STREAMS + ", not " + text);
+    }
+    return Integer.parseInt(text);
+  }
 
   public static int checkThreads(int count) {
     if (count < 1 || count > MAX_THREADS) {

@@ -12,9 +12,35 @@ import java.lang.foreign.MemorySegment;
 
 /** The primitives as BART's {@code md_*} functions compute them. */
 public final class BartPrimitives implements Primitives {
-  public static final Primitives INSTANCE = new BartPrimitives();
+  public static final Primitives INSTANCE = new BartPrimitives(new Calls() {});
 
-  private BartPrimitives() {}
+  private final Calls calls;
+
+  /** The two entry points into a core: the host's, unless a device's driver gives its own. */
+  public interface Calls {
+    default int primitive(int primitive, MemorySegment operands, MemorySegment error) {
+      return bartj_h.bartj_primitive(primitive, operands, error);
+    }
+
+    default int waveletThreshold(
+        MemorySegment sizes,
+        MemorySegment shifts,
+        int axes,
+        int jointAxes,
+        int filter,
+        int coarsest,
+        float threshold,
+        long out,
+        long in,
+        MemorySegment error) {
+      return bartj_h.bartj_wavelet_threshold(
+          sizes, shifts, axes, jointAxes, filter, coarsest, threshold, out, in, error);
+    }
+  }
+
+  public BartPrimitives(Calls calls) {
+    this.calls = calls;
+  }
 
   @Override
   public void copy(View out, View x) {
@@ -85,10 +111,10 @@ public final class BartPrimitives implements Primitives {
   @Override
   public WaveletShrinkage waveletShrinkage(
       long[] sizes, int axes, int jointAxes, WaveletFilter filter) {
-    return new Shrinkage(sizes.clone(), axes, jointAxes, filter);
+    return new Shrinkage(calls, sizes.clone(), axes, jointAxes, filter);
   }
 
-  private static double run(int primitive, View out, View x, View y, float a, float b) {
+  private double run(int primitive, View out, View x, View y, float a, float b) {
     Scratch scratch = Scratch.get();
     MemorySegment operands = scratch.operands;
     for (int axis = 0; axis < View.AXES; axis++) {
@@ -103,7 +129,7 @@ public final class BartPrimitives implements Primitives {
     bartj_operands.y(operands, y.address());
     bartj_operands.a(operands, a);
     bartj_operands.b(operands, b);
-    scratch.check(bartj_h.bartj_primitive(primitive, operands, scratch.error));
+    scratch.check(calls.primitive(primitive, operands, scratch.error));
     return bartj_operands.result(operands);
   }
 
@@ -111,7 +137,7 @@ public final class BartPrimitives implements Primitives {
     operands.set(JAVA_LONG, array + (long) axis * Long.BYTES, value);
   }
 
-  private record Shrinkage(long[] sizes, int axes, int jointAxes, WaveletFilter filter)
+  private record Shrinkage(Calls calls, long[] sizes, int axes, int jointAxes, WaveletFilter filter)
       implements WaveletShrinkage {
     @Override
     public void apply(View out, View in, float threshold, long[] shifts) {
@@ -123,7 +149,7 @@ public final class BartPrimitives implements Primitives {
         set(nativeShifts, 0, axis, axis < shifts.length ? shifts[axis] : 0);
       }
       scratch.check(
-          bartj_h.bartj_wavelet_threshold(
+          calls.waveletThreshold(
               nativeSizes,
               nativeShifts,
               axes,

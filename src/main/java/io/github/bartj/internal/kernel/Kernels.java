@@ -4,7 +4,7 @@ import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.SimdLevel;
 import io.github.bartj.internal.VectorModule;
 import io.github.bartj.internal.backend.BartPrimitives;
-import io.github.bartj.internal.memory.Buffer;
+import io.github.bartj.internal.device.DeviceBackend;
 import io.github.bartj.internal.memory.View;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +22,8 @@ public final class Kernels {
   /** The primitives for arrays that lie where this one does. */
   public static Primitives primitives(View view) {
     if (!isVectorised(view)) {
-      return bartPrimitives();
+      DeviceBackend device = view.buffer().device();
+      return device == null ? bartPrimitives() : device.primitives();
     }
     int level = Settings.SIMD.get().ordinal();
     if (PRIMITIVES.get(level) == null) {
@@ -50,7 +51,7 @@ public final class Kernels {
   }
 
   private static boolean isVectorised(View view) {
-    return view.buffer().device() == Buffer.HOST && VectorModule.isAvailable();
+    return view.buffer().isOnHost() && VectorModule.isAvailable();
   }
 
   private static Primitives bartPrimitives() {

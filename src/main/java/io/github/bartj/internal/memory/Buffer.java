@@ -1,10 +1,15 @@
 package io.github.bartj.internal.memory;
 
+import io.github.bartj.internal.device.DeviceBackend;
+import io.github.bartj.internal.device.Residence;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,14 +18,12 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReachabilityFenceUsage") // Nothing between a fence and its use can throw.
 public final class Buffer implements AutoCloseable {
-  /** The device number of host memory. */
-  public static final int HOST = -1;
-
   private static final Cleaner CLEANER = Cleaner.create();
+  private static final long COLLECTION_MILLIS = 200;
 
   private final long address;
   private final long bytes;
-  private final int device;
+  private final @Nullable Residence residence;
   private final Users users;
   private final Cleaner.Cleanable cleanable;
   private volatile boolean closed;
@@ -29,10 +32,10 @@ public final class Buffer implements AutoCloseable {
   // one.
   private @Nullable Arena arena;
 
-  private Buffer(long address, long bytes, int device, Runnable free) {
+  private Buffer(long address, long bytes, @Nullable Residence residence, Runnable free) {
     this.address = address;
     this.bytes = bytes;
-    this.device = device;
+    this.residence = residence;
     this.users = new Users(free);
     this.cleanable = CLEANER.register(this, users);
   }
@@ -65,13 +68,24 @@ public final class Buffer implements AutoCloseable {
 
   /** Host memory that is not ours to count, such as a mapped file. */
   public static Buffer borrow(long address, long bytes, Runnable done) {
-    return new Buffer(address, bytes, HOST, done);
+    return new Buffer(address, bytes, null, done);
+  }
+
+  /** A device's memory, whose address is negative. The device counts it. */
+  public static Buffer onDevice(Residence residence, long address, long bytes, Runnable free) {
+    return new Buffer(address, bytes, residence, free);
+  }
+
+  /** Gives the collector and the cleaner a moment to free the buffers that were never closed. */
+  public static void collectForgotten() {
+    System.gc();
+    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(COLLECTION_MILLIS));
   }
 
   /** A second owner of the same memory, which stays until both are closed. */
   public Buffer share() {
     acquire();
-    return new Buffer(address, bytes, device, this::release);
+    return new Buffer(address, bytes, residence, this::release);
   }
 
   public long address() {
@@ -82,8 +96,30 @@ public final class Buffer implements AutoCloseable {
     return bytes;
   }
 
-  public int device() {
-    return device;
+  public boolean isOnHost() {
+    return residence == null;
+  }
+
+  /** Null for the host. */
+  public @Nullable DeviceBackend device() {
+    return residence == null ? null : residence.device();
+  }
+
+  /** Null for the host. */
+  public @Nullable Residence residence() {
+    return residence;
+  }
+
+  /** Throws unless the other buffer lies where this one does. */
+  public void requireSameDevice(Buffer other) {
+    if (residence != other.residence && !Objects.equals(device(), other.device())) {
+      throw new IllegalArgumentException(
+          "cannot mix arrays on "
+              + Objects.toString(device(), "cpu")
+              + " and on "
+              + Objects.toString(other.device(), "cpu")
+              + "; move one of them with to(device)");
+    }
   }
 
   public boolean isClosed() {
