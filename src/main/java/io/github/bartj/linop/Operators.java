@@ -6,6 +6,7 @@ import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.fft.Fft;
+import io.github.bartj.internal.kernel.WaveletFilter;
 import io.github.bartj.internal.memory.Workspace;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -152,6 +153,24 @@ public final class Operators {
           "name at least one axis to take differences along, and not " + DIRECTIONS.describe());
     }
     return new Differences(shape, Axis.fromMask(Axis.mask(axes)));
+  }
+
+  /**
+   * Returns the {@linkplain #wavelet(Shape, WaveletFamily, Axis...) wavelet transform} of
+   * Daubechies.
+   */
+  public static LinearOperator wavelet(Shape shape, Axis... axes) {
+    return wavelet(shape, WaveletFamily.DAUBECHIES_2, axes);
+  }
+
+  /**
+   * Returns the wavelet transform W, with zeros beyond the edges, so that WᴴW is the identity for
+   * an orthogonal family at any size. An axis is split until its bands have fewer than 16 points.
+   * As in {@code bart wavelet}, the coefficients lie along the first transformed axis, coarsest
+   * first, and outnumber the points a little.
+   */
+  public static LinearOperator wavelet(Shape shape, WaveletFamily family, Axis... axes) {
+    return Wavelet.of(shape, WaveletFilter.valueOf(family.name()), axes);
   }
 
   /** Returns the sum along the axes, which are left with size 1. */

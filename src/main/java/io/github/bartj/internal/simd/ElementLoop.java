@@ -253,7 +253,15 @@ final class ElementLoop implements Pool.Task {
         for (int unused = count; unused < PER_VECTOR; unused++) {
           Raw.setLong(stage + (long) unused * View.ELEMENT, 0);
         }
-        Raw.copyElements(stage, View.ELEMENT, address, stride, count);
+        if (stride == 0 && count >= PER_VECTOR) {
+          Runs.fill(
+              stage,
+              Raw.getFloat(address),
+              Raw.getFloat(address + Float.BYTES),
+              count / PER_VECTOR);
+        } else {
+          Raw.copyElements(stage, View.ELEMENT, address, stride, count);
+        }
       }
       return stage;
     }

@@ -25,13 +25,22 @@ final class FilterBank {
       Lanes.tabulate(lane -> lane / 4 * 2 + lane % 2 + lane / 2 % 2 * LANES);
   private static final FloatVector HIGH_ZIP = LOW_ZIP.add(LANES / 2f);
 
+  /** The source of a point beyond an edge that is not mirrored. */
+  static final int OUTSIDE = -1;
+
   final int taps;
+  private final boolean mirrored;
 
   // For each input, its weight in the first output and in the second; zeros fill the last group.
   private final float[] analysis;
   private final float[] synthesis;
 
-  FilterBank(WaveletFilter filter) {
+  /**
+   * With mirrored edges, synthesis is the inverse of analysis. Otherwise there are zeros beyond the
+   * edges, and it is the adjoint.
+   */
+  FilterBank(WaveletFilter filter, boolean mirrored) {
+    this.mirrored = mirrored;
     taps = filter.taps();
     analysis = new float[2 * GROUP * Math.ceilDiv(taps, GROUP)];
     synthesis = new float[analysis.length];
@@ -39,14 +48,23 @@ final class FilterBank {
       for (int output = 0; output < 2; output++) {
         analysis[2 * input + output] = filter.analysis(output == 1, taps - 1 - input);
         synthesis[2 * input + output] =
-            filter.synthesis(input % 2 == 1, taps - 2 - input / 2 * 2 + output);
+            mirrored
+                ? filter.synthesis(input % 2 == 1, taps - 2 - input / 2 * 2 + output)
+                : filter.analysis(input % 2 == 1, input / 2 * 2 + 1 - output);
       }
     }
   }
 
-  /** The point that analysis reads as this input of coefficient j, mirrored at both ends. */
+  /** The point that analysis reads as this input of coefficient j. */
   int source(int j, int input, int size) {
-    int point = Math.floorMod(2 * j + 2 - taps + input, 2 * size);
+    int wanted = 2 * j + 2 - taps + input;
+    if (wanted >= 0 && wanted < size) {
+      return wanted;
+    }
+    if (!mirrored) {
+      return OUTSIDE;
+    }
+    int point = Math.floorMod(wanted, 2 * size);
     return point < size ? point : 2 * size - 1 - point;
   }
 

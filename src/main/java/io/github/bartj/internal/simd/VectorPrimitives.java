@@ -7,6 +7,7 @@ import io.github.bartj.internal.kernel.WaveletFilter;
 import io.github.bartj.internal.kernel.WaveletShrinkage;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.simd.ElementLoop.Output;
+import java.util.function.Function;
 
 /** The array primitives on vector kernels. */
 public final class VectorPrimitives implements Primitives {
@@ -74,7 +75,7 @@ public final class VectorPrimitives implements Primitives {
   @Override
   public WaveletShrinkage waveletShrinkage(
       long[] sizes, int axes, int jointAxes, WaveletFilter filter) {
-    return new VectorWavelet(this, sizes, axes, jointAxes, filter);
+    return new VectorWavelet(this, sizes, axes, jointAxes, filter, true);
   }
 
   private static void map(View out, View x, float a, float b, Writer kernel) {

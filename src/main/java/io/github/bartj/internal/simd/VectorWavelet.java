@@ -6,16 +6,20 @@ import io.github.bartj.internal.kernel.JointThreshold;
 import io.github.bartj.internal.kernel.Primitives;
 import io.github.bartj.internal.kernel.WaveletFilter;
 import io.github.bartj.internal.kernel.WaveletShrinkage;
+import io.github.bartj.internal.kernel.WaveletTransforms;
 import io.github.bartj.internal.memory.Buffer;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.internal.parallel.Pool;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Wavelet shrinkage as a chain of levels, each of which refines the lowest corner of the last. */
-final class VectorWavelet implements WaveletShrinkage {
+/**
+ * A wavelet transform as a chain of levels, each of which refines the lowest corner of the last.
+ */
+final class VectorWavelet implements WaveletShrinkage, WaveletTransforms.Plan {
   /** Room for what the last row's synthesis reads past its end. */
   private static final int OVERREAD = 4 * BYTES;
 
@@ -31,11 +35,16 @@ final class VectorWavelet implements WaveletShrinkage {
   private final Workspace workspace;
 
   VectorWavelet(
-      Primitives provider, long[] sizes, int splitAxes, int jointAxes, WaveletFilter filter) {
+      Primitives provider,
+      long[] sizes,
+      int splitAxes,
+      int jointAxes,
+      WaveletFilter filter,
+      boolean mirrored) {
     this.provider = provider;
     this.filter = filter;
     this.jointAxes = jointAxes;
-    bank = new FilterBank(filter);
+    bank = new FilterBank(filter, mirrored);
     int[] longAxes = IntStream.range(0, sizes.length).filter(axis -> sizes[axis] > 1).toArray();
     axes = longAxes.length > 0 ? longAxes : new int[] {0};
     fullSizes = Arrays.stream(axes).mapToLong(axis -> sizes[axis]).toArray();
@@ -57,6 +66,25 @@ final class VectorWavelet implements WaveletShrinkage {
   }
 
   @Override
+  public void analyse(View in) {
+    finest.analyse(in.address());
+  }
+
+  @Override
+  public void synthesise(View out) {
+    finest.synthesiseAll(out.address());
+  }
+
+  @Override
+  public View band(int depth, int highAxes) {
+    Level level = finest;
+    for (int i = 0; i < depth; i++) {
+      level = Objects.requireNonNull(level.coarser);
+    }
+    return level.band(highAxes);
+  }
+
+  @Override
   public void close() {
     workspace.close();
   }
@@ -69,6 +97,7 @@ final class VectorWavelet implements WaveletShrinkage {
     private final WaveletRows rows;
     private final @Nullable WaveletColumns[] columns = new WaveletColumns[axes.length];
     private final View coefficients;
+    private final long[] corner;
     private final long spare;
     private final int steps;
     private final View[] jointRoom;
@@ -78,7 +107,7 @@ final class VectorWavelet implements WaveletShrinkage {
       rows = new WaveletRows(bank, (splitAxes >> axes[0] & 1) != 0, sizes, strides, workers, owner);
       long[] packed = sizes.clone();
       packed[0] = rows.pitch();
-      long[] corner = sizes.clone();
+      corner = sizes.clone();
       int splitAgain = 0;
       int columnSteps = 0;
       for (int i = 0; i < axes.length; i++) {
@@ -130,6 +159,30 @@ final class VectorWavelet implements WaveletShrinkage {
       if (coarser != null) {
         coarser.shrinkAndSynthesise(coefficients.address(), threshold);
       }
+      synthesise(points);
+    }
+
+    void synthesiseAll(long points) {
+      if (coarser != null) {
+        coarser.synthesiseAll(coefficients.address());
+      }
+      synthesise(points);
+    }
+
+    View band(int highAxes) {
+      long[] sizes = new long[View.AXES];
+      long[] strides = new long[View.AXES];
+      Arrays.fill(sizes, 1);
+      long address = coefficients.address();
+      for (int i = 0; i < axes.length; i++) {
+        sizes[axes[i]] = corner[i];
+        strides[axes[i]] = coefficients.stride(i);
+        address += (highAxes >> axes[i] & 1) * (coefficients.size(i) / 2) * coefficients.stride(i);
+      }
+      return new View(coefficients.buffer(), address, sizes, strides);
+    }
+
+    private void synthesise(long points) {
       int done = 0;
       for (int i = axes.length - 1; i > 0; i--) {
         WaveletColumns step = columns[i];

@@ -20,6 +20,7 @@ final class WaveletColumns implements Pool.Task {
   private final int stepsPerTask;
   private final int tasksPerRun;
   private final long discarded;
+  private final long zeros;
   private final long[][] inputs;
   private boolean forward;
   private long points;
@@ -39,6 +40,7 @@ final class WaveletColumns implements Pool.Task {
     stepsPerTask = (int) Math.ceilDiv(TASK_VECTORS, Math.min(RUN_VECTORS, innerBytes / BYTES));
     tasksPerRun = Math.ceilDiv(band, stepsPerTask);
     discarded = owner.allocate((long) workers * RUN_VECTORS * BYTES);
+    zeros = owner.allocateZeros((long) RUN_VECTORS * BYTES);
     inputs = new long[workers][bank.taps + 16]; // a cache line apart
   }
 
@@ -67,7 +69,8 @@ final class WaveletColumns implements Pool.Task {
       for (int j = first; j < end; j++) {
         if (forward) {
           for (int input = 0; input < bank.taps; input++) {
-            taps[input] = point(line, bank.source(j, input, size));
+            int source = bank.source(j, input, size);
+            taps[input] = source == FilterBank.OUTSIDE ? zeros : point(line, source);
           }
           bank.analyse(low + j * innerBytes, high + j * innerBytes, taps, vectors);
         } else {

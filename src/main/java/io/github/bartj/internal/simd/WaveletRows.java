@@ -90,10 +90,10 @@ final class WaveletRows implements Pool.Task {
     copy(line, margin + shift, points, 0, size - shift);
     copy(line, margin, points, size - shift, shift);
     for (int i = 0; i < margin; i++) {
-      mirror(line, i);
+      extend(line, i);
     }
     for (int i = margin + size; i < 2 * margin + size + size % 2; i++) {
-      mirror(line, i);
+      extend(line, i);
     }
     long even = line + 2 * partBytes;
     long odd = even + partBytes;
@@ -104,9 +104,13 @@ final class WaveletRows implements Pool.Task {
     bank.analyse(bands, bands + (long) vectors * BYTES, taps, vectors);
   }
 
-  private void mirror(long line, int index) {
-    long source = bank.taps - 2L + bank.source(0, index, size);
-    Raw.setLong(line + (long) index * View.ELEMENT, Raw.getLong(line + source * View.ELEMENT));
+  private void extend(long line, int index) {
+    int source = bank.source(0, index, size);
+    long value =
+        source == FilterBank.OUTSIDE
+            ? 0
+            : Raw.getLong(line + (bank.taps - 2L + source) * View.ELEMENT);
+    Raw.setLong(line + (long) index * View.ELEMENT, value);
   }
 
   /** Reads up to a vector and the taps past the row, into lanes that are then dropped. */
