@@ -38,6 +38,8 @@ BARTJ_API int bartj_herk(char trans, int n, int k, float alpha, long a, int lda,
                          int threaded, struct bartj_error* error);
 // The `count` largest eigenpairs, in ascending order. `values` has room for n floats.
 BARTJ_API int bartj_heevr(int n, long a, int count, long values, long vectors, int threaded, struct bartj_error* error);
+// All eigenpairs from the upper triangle, in place, with the signs that BART gets.
+BARTJ_API int bartj_heev(int n, long a, long values, int threaded, struct bartj_error* error);
 // The economy-size decomposition; only the singular values if `u` is 0.
 BARTJ_API int bartj_gesdd(int m, int n, long a, long values, long u, long vh, int threaded, struct bartj_error* error);
 BARTJ_API int bartj_potrf(int n, long a, int threaded, struct bartj_error* error);

@@ -40,6 +40,13 @@ int bartj_heevr(int n, long a, int count, long values, long vectors, int threade
   return finish(threads, info, "the eigendecomposition did not converge", error);
 }
 
+int bartj_heev(int n, long a, long values, int threaded, struct bartj_error* error) {
+  if (routines_load(error)) return 1;
+  int threads = threads_enter(threaded);
+  int info = shim_cheev('V', 'U', n, (void*)a, n, (void*)values);
+  return finish(threads, info, "the eigendecomposition did not converge", error);
+}
+
 int bartj_gesdd(int m, int n, long a, long values, long u, long vh, int threaded, struct bartj_error* error) {
   if (routines_load(error)) return 1;
   int threads = threads_enter(threaded);

@@ -1135,6 +1135,70 @@ public class bartj_h extends bartj_h$shared {
         }
     }
 
+    private static class bartj_heev {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            bartj_h.C_INT,
+            bartj_h.C_INT,
+            bartj_h.C_LONG,
+            bartj_h.C_LONG,
+            bartj_h.C_INT,
+            bartj_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_heev");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int bartj_heev(int n, long a, long values, int threaded, struct bartj_error *error)
+     * }
+     */
+    public static FunctionDescriptor bartj_heev$descriptor() {
+        return bartj_heev.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int bartj_heev(int n, long a, long values, int threaded, struct bartj_error *error)
+     * }
+     */
+    public static MethodHandle bartj_heev$handle() {
+        return bartj_heev.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int bartj_heev(int n, long a, long values, int threaded, struct bartj_error *error)
+     * }
+     */
+    public static MemorySegment bartj_heev$address() {
+        return bartj_heev.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int bartj_heev(int n, long a, long values, int threaded, struct bartj_error *error)
+     * }
+     */
+    public static int bartj_heev(int n, long a, long values, int threaded, MemorySegment error) {
+        var mh$ = bartj_heev.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_heev", n, a, values, threaded, error);
+            }
+            return (int)mh$.invokeExact(n, a, values, threaded, error);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class bartj_gesdd {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             bartj_h.C_INT,

@@ -1,5 +1,6 @@
 package io.github.bartj.cli;
 
+import io.github.bartj.array.Shape;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -146,6 +147,19 @@ final class BartOptions {
       result = parseReal(value);
     }
     return result;
+  }
+
+  /** Three sizes of at least 1, given as {@code x:y:z} or as one for all. */
+  Shape sizes(String name, long otherwise) throws NotCovered {
+    String[] fields = value(name).orElse(Long.toString(otherwise)).split(":", -1);
+    long[] sizes = new long[3];
+    for (int axis = 0; axis < sizes.length; axis++) {
+      sizes[axis] = parseInteger(fields[axis % fields.length]);
+      if (sizes[axis] < 1 || sizes[axis] > 1 << 16 || (fields.length != 1 && fields.length != 3)) {
+        throw new NotCovered("-" + name + " does not give three sizes");
+      }
+    }
+    return Shape.of(sizes);
   }
 
   /** The arguments that are not options, which must number from {@code least} to {@code most}. */

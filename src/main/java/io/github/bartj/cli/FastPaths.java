@@ -8,6 +8,7 @@ final class FastPaths {
   static FastPath find(String command) throws NotCovered {
     return switch (command) {
       case "pics" -> new PicsPath();
+      case "ecalib" -> new EcalibPath();
       case "nufft" -> new NufftPath();
       default -> throw new NotCovered("the Java engine does not have this command");
     };

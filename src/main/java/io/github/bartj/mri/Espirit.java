@@ -1,17 +1,290 @@
 package io.github.bartj.mri;
 
+import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
 import io.github.bartj.bart.Bart;
+import io.github.bartj.internal.backend.LinearAlgebra;
+import io.github.bartj.internal.kernel.EigenMaps;
+import io.github.bartj.internal.kernel.EigenMaps.Problem;
+import io.github.bartj.internal.kernel.Kernels;
+import io.github.bartj.internal.memory.View;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
 
-/** Coil maps by ESPIRiT (Uecker et al., 2014). */
+/**
+ * Coil maps from the fully sampled centre of Cartesian k-space, by ESPIRiT (Uecker et al., 2014),
+ * with the defaults, phase and cropping of BART's {@code ecalib -m1}.
+ *
+ * <p>Each position along {@link Axis#SLICE} and {@link Axis#BATCH} gets maps of its own; of other
+ * further axes the first frame is used. Interrupting the thread cancels the run.
+ */
 public final class Espirit {
-  private Espirit() {}
+  /** The most elements in one kernel over all coils: 6 × 6 × 6 for 128 coils. */
+  public static final int MAX_KERNEL_ELEMENTS = 27_648;
 
-  /** Returns one set of maps from the fully sampled centre of Cartesian k-space. */
-  public static ComplexArray calibrate(ComplexArray kspace) {
-    Sampling.pattern(kspace).close();
-    try (Bart.Result result = Bart.run("ecalib -m1 {} {out}", kspace)) {
-      return result.output().share();
+  /**
+   * The maps with their eigenvalues, which are near 1 where the maps explain the data.
+   *
+   * @param maps with the sets along {@link Axis#MAPS}
+   * @param eigenvalues the same shape, without the coils
+   */
+  public record Result(ComplexArray maps, ComplexArray eigenvalues) implements AutoCloseable {
+    @Override
+    public void close() {
+      maps.close();
+      eigenvalues.close();
     }
+  }
+
+  private final ComplexArray kspace;
+  private Shape region = Shape.of(24, 24, 24);
+  private Shape kernel = Shape.of(6, 6, 6);
+  private int sets = 1;
+  private double threshold = 1e-3;
+  private double crop = 0.8;
+  private boolean soft;
+  private DoubleConsumer listener = _ -> {};
+
+  private Espirit(ComplexArray kspace) {
+    this.kspace = kspace;
+  }
+
+  /** Returns one set of maps, with the default options. */
+  public static ComplexArray calibrate(ComplexArray kspace) {
+    return of(kspace).run();
+  }
+
+  /** Begins a calibration from k-space with zeros where it was not sampled. */
+  public static Espirit of(ComplexArray kspace) {
+    return new Espirit(kspace);
+  }
+
+  /** Limits the calibration region along every axis; the default is 24. */
+  public Espirit region(int size) {
+    return region(Shape.of(size, size, size));
+  }
+
+  /** Limits the calibration region along each of the three axes of space. */
+  public Espirit region(Shape sizes) {
+    region = sizes;
+    return this;
+  }
+
+  /** Sets the kernel's size along every axis; the default is 6. */
+  public Espirit kernel(int size) {
+    return kernel(Shape.of(size, size, size));
+  }
+
+  /** Sets the kernel's size along each of the three axes of space. */
+  public Espirit kernel(Shape sizes) {
+    kernel = sizes;
+    return this;
+  }
+
+  /**
+   * Sets the number of sets of maps; a second one models an object that folds over. The default is
+   * 1.
+   */
+  public Espirit sets(int count) {
+    if (count < 1 || count > kspace.size(Axis.COIL)) {
+      throw new IllegalArgumentException(
+          "cannot compute "
+              + count
+              + " sets of maps from k-space ("
+              + kspace.shape()
+              + ") whose "
+              + Axis.COIL.describe()
+              + " has size "
+              + kspace.size(Axis.COIL));
+    }
+    sets = count;
+    return this;
+  }
+
+  /**
+   * Sets the least squared singular value that counts as signal, relative to the largest; the
+   * default is 0.001.
+   */
+  public Espirit threshold(double fraction) {
+    if (!(fraction > 0 && fraction < 1)) {
+      throw new IllegalArgumentException(
+          "the threshold must lie between 0 and 1, but is " + fraction);
+    }
+    threshold = fraction;
+    return this;
+  }
+
+  /** Sets the eigenvalue below which the maps are 0; the default is 0.8. */
+  public Espirit crop(double eigenvalue) {
+    if (!(eigenvalue >= 0 && eigenvalue < 1)) {
+      throw new IllegalArgumentException(
+          "the crop value must be at least 0 and below 1, but is " + eigenvalue);
+    }
+    crop = eigenvalue;
+    return this;
+  }
+
+  /** Lets the maps fade out about the crop value, for soft SENSE. */
+  public Espirit softCrop() {
+    soft = true;
+    return this;
+  }
+
+  /** Tells the listener the fraction done, up to 1, on the calling thread. */
+  public Espirit onProgress(DoubleConsumer newListener) {
+    listener = newListener;
+    return this;
+  }
+
+  /** Returns the maps. */
+  public ComplexArray run() {
+    try (ComplexArray maps = kspace.like(mapShape())) {
+      compute(maps, null);
+      return maps.share();
+    }
+  }
+
+  /** Returns the maps and their eigenvalues. */
+  public Result runWithEigenvalues() {
+    try (ComplexArray maps = kspace.like(mapShape());
+        ComplexArray values = kspace.like(maps.shape().without(Axis.COIL))) {
+      compute(maps, values);
+      return new Result(maps.share(), values.share());
+    }
+  }
+
+  private Shape mapShape() {
+    kspace.shape().require(kspace.shape().without(Axis.MAPS), "k-space");
+    return kspace
+        .shape()
+        .only(Axis.READ, Axis.PHASE1, Axis.PHASE2, Axis.COIL, Axis.SLICE, Axis.BATCH)
+        .with(Axis.MAPS, sets);
+  }
+
+  private void compute(ComplexArray maps, @Nullable ComplexArray values) {
+    Sampling.requireSignal(kspace);
+    long slices = kspace.size(Axis.SLICE) * kspace.size(Axis.BATCH);
+    for (long slice = 0; slice < slices; slice++) {
+      long done = slice;
+      DoubleConsumer progress =
+          fraction -> {
+            if (Thread.currentThread().isInterrupted()) {
+              throw new CancellationException("the calibration was interrupted");
+            }
+            listener.accept((done + fraction) / slices);
+          };
+      computeSlice(
+          part(kspace, slice),
+          part(maps, slice),
+          values == null ? null : part(values, slice),
+          progress);
+    }
+  }
+
+  private static ComplexArray part(ComplexArray array, long slice) {
+    long slices = array.size(Axis.SLICE);
+    return array.slice(Axis.SLICE, slice % slices).slice(Axis.BATCH, slice / slices);
+  }
+
+  private void computeSlice(
+      ComplexArray slice,
+      ComplexArray maps,
+      @Nullable ComplexArray values,
+      DoubleConsumer progress) {
+    progress.accept(0);
+    try (ComplexArray centre = Sampling.calibrationRegion(slice, region).copy()) {
+      Shape used = kernelFor(centre.shape());
+      ArrayMath.scale(centre, centre, 1 / ArrayMath.norm(centre));
+      Optional<EigenMaps> kernels = Kernels.vector(EigenMaps.class, View.of(maps));
+      if (kernels.isEmpty()) {
+        computeInBart(slice, used, maps, values);
+        progress.accept(1);
+        return;
+      }
+      try (ComplexArray series =
+              new CalibrationMatrix(centre.shape(), used)
+                  .series(centre, threshold, () -> progress.accept(0));
+          ComplexArray reference = principalComponent(centre)) {
+        Problem problem =
+            new Problem(
+                View.of(series),
+                View.of(reference),
+                View.of(maps),
+                values == null ? null : View.of(values),
+                (float) crop,
+                soft);
+        kernels.get().compute(problem, progress);
+      }
+    }
+  }
+
+  private Shape kernelFor(Shape centre) {
+    Shape used = kernel.only(kspace.shape().only(Axis.spatial()).axes());
+    for (Axis axis : kspace.shape().only(Axis.spatial()).axes()) {
+      if (centre.size(axis) < Math.max(2, used.size(axis))) {
+        throw new IllegalArgumentException(
+            "the calibration region has size "
+                + centre.size(axis)
+                + " along "
+                + axis.describe()
+                + ", but the kernel has size "
+                + used.size(axis)
+                + "; the region is the fully sampled centre of k-space, up to "
+                + region.size(axis));
+      }
+    }
+    if (used.elements() * centre.size(Axis.COIL) > MAX_KERNEL_ELEMENTS) {
+      throw new IllegalArgumentException(
+          "a kernel of "
+              + used
+              + " for "
+              + centre.size(Axis.COIL)
+              + " coils has more than "
+              + MAX_KERNEL_ELEMENTS
+              + " elements; compress the coils or take a smaller kernel");
+    }
+    return used;
+  }
+
+  /** The combination of coils with the most signal, against which the phase is fixed. */
+  private static ComplexArray principalComponent(ComplexArray centre) {
+    long coils = centre.size(Axis.COIL);
+    try (ComplexArray covariance = centre.like(Shape.of(1, 1, 1, coils, coils));
+        ComplexArray values = centre.like(Shape.of(coils))) {
+      ArrayMath.multiplyConjugate(covariance, centre, centre.transpose(Axis.COIL, Axis.MAPS));
+      LinearAlgebra.ALONE.eigenpairsAsBart(
+          (int) coils, View.of(covariance).address(), View.of(values).address());
+      return covariance.slice(Axis.MAPS, coils - 1).share();
+    }
+  }
+
+  private void computeInBart(
+      ComplexArray slice, Shape used, ComplexArray maps, @Nullable ComplexArray values) {
+    String line =
+        "ecalib -m"
+            + sets
+            + " -t"
+            + threshold
+            + " -c"
+            + crop
+            + (soft ? " -S" : "")
+            + " -k"
+            + triple(used)
+            + " -r"
+            + triple(region);
+    try (Bart.Result result = Bart.run(line + " {} {out} {out}", slice)) {
+      maps.copyFrom(result.output());
+      if (values != null) {
+        values.copyFrom(result.output(1));
+      }
+    }
+  }
+
+  private static String triple(Shape sizes) {
+    return sizes.size(0) + ":" + sizes.size(1) + ":" + sizes.size(2);
   }
 }

@@ -13,14 +13,22 @@ final class Sampling {
   /** Returns 1 where any coil has a sample that is not 0. Refuses k-space with no usable sample. */
   static ComplexArray pattern(ComplexArray kspace) {
     try (ComplexArray energy = ArrayMath.rss(kspace, Axis.COIL)) {
-      double norm = ArrayMath.norm(energy);
-      if (!Double.isFinite(norm)) {
-        ArrayMath.requireFinite(kspace, "a sample of k-space");
-      }
-      if (norm == 0) {
-        throw new IllegalArgumentException("k-space (" + kspace.shape() + ") is all zero");
-      }
+      requireSignal(kspace, ArrayMath.norm(energy));
       return ArrayMath.nonZero(energy, energy).share();
+    }
+  }
+
+  /** Refuses k-space that is all zero or not finite. */
+  static void requireSignal(ComplexArray kspace) {
+    requireSignal(kspace, ArrayMath.norm(kspace));
+  }
+
+  private static void requireSignal(ComplexArray kspace, double norm) {
+    if (!Double.isFinite(norm)) {
+      ArrayMath.requireFinite(kspace, "a sample of k-space");
+    }
+    if (norm == 0) {
+      throw new IllegalArgumentException("k-space (" + kspace.shape() + ") is all zero");
     }
   }
 

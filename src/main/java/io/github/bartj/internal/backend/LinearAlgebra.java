@@ -103,6 +103,16 @@ public enum LinearAlgebra {
   }
 
   /**
+   * Replaces a Hermitian matrix, of which this reads the upper triangle, by the eigenvectors that
+   * BART gets.
+   */
+  public void eigenpairsAsBart(int n, long a, long values) {
+    requireRows(n, n);
+    Scratch scratch = Scratch.get();
+    scratch.check(bartj_h.bartj_heev(n, a, values, threaded, scratch.error));
+  }
+
+  /**
    * A = U diag(values) V^H, overwriting A. With r = min(m, n), U is m by r, the values are r
    * descending floats, and V^H is r by n.
    */
