@@ -16,6 +16,7 @@ module io.github.bartj {
   exports io.github.bartj.bart;
   exports io.github.bartj.cli;
   exports io.github.bartj.fft;
+  exports io.github.bartj.grad;
   exports io.github.bartj.interop;
   exports io.github.bartj.io;
   exports io.github.bartj.linop;

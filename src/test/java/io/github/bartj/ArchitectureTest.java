@@ -30,7 +30,7 @@ class ArchitectureTest {
           Set.of("linop"),
           Set.of("prior"),
           Set.of("solve"),
-          Set.of("mri"),
+          Set.of("grad", "mri"),
           Set.of("", "raw", "interop"),
           Set.of("cli"),
           Set.of("tools"));

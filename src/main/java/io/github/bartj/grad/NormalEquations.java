@@ -1,0 +1,63 @@
+package io.github.bartj.grad;
+
+import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.linop.LinearOperator;
+import io.github.bartj.solve.ConjugateGradient;
+import io.github.bartj.solve.Solution;
+import java.util.Locale;
+
+/** The system (AᴴA + λ) x = b, where λ is a real diagonal. */
+record NormalEquations(LinearOperator operator, ComplexArray lambda, double tolerance) {
+  static final int MAX_ITERATIONS = 1000;
+
+  /** Returns x as a new array. An inexact x would give a wrong gradient, so it is an error. */
+  ComplexArray solve(ComplexArray rightSide) {
+    double norm = ArrayMath.norm(rightSide);
+    double unit = norm > 0 ? norm : 1; // A gradient can be small enough for its squares to vanish.
+    try (LinearOperator system = new AsNormalMap(this);
+        Solution solution =
+            ConjugateGradient.of(system, rightSide)
+                .scaleData(_ -> 1 / unit)
+                .iterations(MAX_ITERATIONS)
+                .tolerance(tolerance)
+                .solve()) {
+      if (norm > 0 && solution.residual() > tolerance) {
+        throw new ArithmeticException(
+            String.format(
+                Locale.ROOT,
+                "conjugate gradients reached a residual of %.2g in %d iterations, not %.2g;"
+                    + " raise the weight or the tolerance",
+                solution.residual(),
+                solution.iterations(),
+                tolerance));
+      }
+      return ArrayMath.scale(solution.estimate(), unit);
+    }
+  }
+
+  /** The solver takes its right side from the adjoint, and its system from the normal map. */
+  private static final class AsNormalMap extends LinearOperator {
+    private final NormalEquations equations;
+
+    AsNormalMap(NormalEquations equations) {
+      super(equations.operator.inputShape(), equations.operator.inputShape());
+      this.equations = equations;
+    }
+
+    @Override
+    protected void forward(ComplexArray in, ComplexArray out) {
+      out.copyFrom(in);
+    }
+
+    @Override
+    protected void backward(ComplexArray in, ComplexArray out) {
+      out.copyFrom(in);
+    }
+
+    @Override
+    protected void gram(ComplexArray in, ComplexArray out) {
+      ArrayMath.multiplyAdd(equations.operator.applyNormal(in, out), in, equations.lambda, false);
+    }
+  }
+}
