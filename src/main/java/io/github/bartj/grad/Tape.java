@@ -10,7 +10,6 @@ import io.github.bartj.linop.Operators;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 
@@ -31,7 +30,7 @@ import java.util.stream.Stream;
  */
 public final class Tape implements AutoCloseable {
   private final List<Variable> variables = new ArrayList<>();
-  private final Map<Object, LinearOperator> operators = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, LinearOperator> operators = new IdentityHashMap<>();
   private final Workspace workspace = new Workspace();
 
   /** Makes an empty tape. */
