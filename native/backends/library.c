@@ -1,5 +1,6 @@
 #include "library.h"
 
+#include <dirent.h>
 #include <dlfcn.h>
 #include <link.h>
 #include <pthread.h>
@@ -65,6 +66,21 @@ static bool try_folder(struct library* library, const char* folder, int length) 
   return false;
 }
 
+// A folder's packages are in python3.N/site-packages.
+static bool try_python(struct library* library, const char* folder, int length) {
+  char path[PATH_MAX];
+  snprintf(path, sizeof path, "%.*s", length, folder);
+  DIR* listing = library->python_package ? opendir(path) : NULL;
+  bool found = false;
+  for (struct dirent* entry; listing && !found && (entry = readdir(listing));) {
+    if (strncmp(entry->d_name, "python3", strlen("python3")) != 0) continue;
+    snprintf(path, sizeof path, "%.*s/%s/site-packages/%s", length, folder, entry->d_name, library->python_package);
+    found = try_folder(library, path, strlen(path));
+  }
+  if (listing) closedir(listing);
+  return found;
+}
+
 static bool search(struct library* library) {
   if (!library->files) return try_file(library, library->name);
   if (library->bundled) {
@@ -76,7 +92,7 @@ static bool search(struct library* library) {
     if (try_present(library, *file)) return true;
   const char* end;
   for (const char* folder = search_folders ? search_folders : "\n"; (end = strchr(folder, '\n')); folder = end + 1)
-    if (try_folder(library, folder, end - folder)) return true;
+    if (try_folder(library, folder, end - folder) || try_python(library, folder, end - folder)) return true;
   return false;
 }
 

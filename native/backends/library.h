@@ -10,6 +10,7 @@
 struct library {
   const char* name;          // as the user chooses it: "mkl", say, or a path
   const char* const* files;  // the file names to look for, ended by NULL; none if the name is a path
+  const char* python_package;  // a package whose folder may hold the file, if any
   bool bundled;              // whether it lies beside the core
   // Readies a loaded file for use and fills in the version. Returns NULL, or why the file is unfit.
   const char* (*prepare)(struct library* library);

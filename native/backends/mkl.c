@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "threads.h"
+
 enum { INTERFACE_LP64 = 0, THREADING_SEQUENTIAL = 1, THREADING_GNU = 3 };
 
 const char* const mkl_files[] = {"libmkl_rt.so.3", "libmkl_rt.so.2", "libmkl_rt.so.1", "libmkl_rt.so", NULL};
@@ -23,6 +25,9 @@ static bool has_part(void* symbol, const char* part) {
   return access(path, R_OK) == 0;
 }
 
+// MKL would print its complaint about a bad argument. LAPACK's info reports that as well.
+static void stay_silent(void) {}
+
 const char* mkl_prepare(struct library* library) {
   int (*set_interface)(int) = library_symbol(library, "MKL_Set_Interface_Layer");
   int (*set_threading)(int) = library_symbol(library, "MKL_Set_Threading_Layer");
@@ -32,10 +37,11 @@ const char* mkl_prepare(struct library* library) {
   if (!has_part(set_interface, "core") || !has_part(set_interface, "def") || !has_part(set_interface, "intel_lp64") ||
       !(threaded || has_part(set_interface, "sequential")))
     return "the rest of MKL is not in its folder";
-  // MKL's GNU layer takes OpenMP from the global scope.
-  dlopen("libgomp.so.1", RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
+  threads_share_runtime();
   set_interface(INTERFACE_LP64);
   set_threading(threaded ? THREADING_GNU : THREADING_SEQUENTIAL);
+  void* (*set_complaint)(void (*)(void)) = library_symbol(library, "mkl_set_xerbla");
+  if (set_complaint && !library->was_present) set_complaint(stay_silent);
 
   struct {
     int major, minor, update, patch;

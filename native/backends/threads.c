@@ -1,13 +1,20 @@
 #include "threads.h"
 
+#include <dlfcn.h>
 #include <omp.h>
 #include <stdatomic.h>
+
+#include "nufft/policy.h"
 
 static atomic_int thread_count = 1;
 static atomic_bool command_runs;
 static atomic_flag team_taken = ATOMIC_FLAG_INIT;
 
 void threads_set_count(int count) { thread_count = count; }
+
+int threads_count(void) { return thread_count; }
+
+void threads_share_runtime(void) { dlopen("libgomp.so.1", RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL); }
 
 // OpenMP keeps these settings for each calling thread.
 static int apply(int count) {
@@ -19,6 +26,7 @@ static int apply(int count) {
 void backends_enter(void) {
   command_runs = true;
   apply(thread_count);
+  policy_begin_command();
 }
 
 void backends_leave(void) { command_runs = false; }

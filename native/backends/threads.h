@@ -5,6 +5,10 @@
 #include <stdbool.h>
 
 void threads_set_count(int count);
+int threads_count(void);
+
+// Puts our OpenMP runtime into the global scope, where MKL looks for one and where it precedes a library's own.
+void threads_share_runtime(void);
 
 // Bracket a command, on the thread that runs it. A command always has the full count.
 void backends_enter(void);

@@ -1,12 +1,16 @@
-// The libraries behind BLAS, LAPACK and the FFT, and BART's array primitives. Included by bartj.h.
+// The libraries behind BLAS, LAPACK, the FFT and the NUFFT, and BART's array primitives. Included by bartj.h.
 // Arrays are passed by address, and hold complex floats unless said otherwise. A function that takes
 // an error returns 0, or else fills it. Any thread may call.
+
+// What computes the non-uniform transforms in BART's commands.
+enum bartj_nufft_engine { BARTJ_NUFFT_FINUFFT_IF_FOUND, BARTJ_NUFFT_FINUFFT, BARTJ_NUFFT_GRIDDER };
 
 // Chooses the libraries, each by a name, an absolute path, or "" for the first found when it is first
 // needed. `folders` are searched in order; each ends in a newline, and an empty one is the loader's path.
 // `level` counts the x86-64 levels from 0.
-BARTJ_API int bartj_configure(const char* blas, const char* fft, const char* folders, const char* cache_folder,
-                              int threads, int level, struct bartj_error* error);
+BARTJ_API int bartj_configure(const char* blas, const char* fft, const char* finufft, enum bartj_nufft_engine nufft,
+                              const char* folders, const char* cache_folder, int threads, int level,
+                              struct bartj_error* error);
 
 // Loads what is chosen and describes it, one line of tab-separated fields for each fact.
 // Returns the length of the whole text, which was cut short unless that is below `capacity`.
@@ -29,7 +33,35 @@ BARTJ_API struct bartj_fft* bartj_fft_create(int rank, int count, const struct b
                                              float scale, struct bartj_error* error);
 // Returns 0, or 1 if memory ran out. With `threaded` 0, only the calling thread computes.
 BARTJ_API int bartj_fft_execute(long plan, long in, long out, int threaded);
+// An estimate of the memory that the plan's tables and its threads' buffers take.
+BARTJ_API long bartj_fft_bytes(long plan);
 BARTJ_API void bartj_fft_destroy(struct bartj_fft* plan);
+
+struct bartj_nufft_policy {
+  double tolerance, oversampling;
+  // In cells of the oversampled grid, or 0 to follow the tolerance.
+  int width;
+};
+
+// Sets the policies of the commands that the calling thread runs from now on.
+BARTJ_API void bartj_nufft_set_policies(const struct bartj_nufft_policy* reconstruction,
+                                        const struct bartj_nufft_policy* calibration);
+
+// Loads FINUFFT, unless that is done.
+BARTJ_API int bartj_nufft_load(struct bartj_error* error);
+// Plans FINUFFT's transforms of images with three sizes, in BART's convention. `coordinates` holds three complex
+// numbers for each sample, frame after frame, and is read only here. Returns NULL on failure.
+BARTJ_API struct bartj_nufft* bartj_nufft_create(const long* sizes, long coordinates, long samples, int frames,
+                                                 int channels, const struct bartj_nufft_policy* policy,
+                                                 struct bartj_error* error);
+// Transforms all channels of one frame, which lie one after the other.
+BARTJ_API int bartj_nufft_execute(struct bartj_nufft* plan, int frame, int adjoint, long images, long samples,
+                                  struct bartj_error* error);
+// The policy's tolerance, or the nearest that can be reached.
+BARTJ_API double bartj_nufft_tolerance(const struct bartj_nufft* plan);
+// An estimate of the most memory that the plan takes, once it has run in both directions.
+BARTJ_API long bartj_nufft_bytes(const struct bartj_nufft* plan);
+BARTJ_API void bartj_nufft_destroy(struct bartj_nufft* plan);
 
 // Column-major matrices, with the arguments of the BLAS or LAPACK routine that each is named after.
 BARTJ_API int bartj_gemm(char transa, char transb, int m, int n, int k, float alpha, long a, int lda, long b, int ldb,

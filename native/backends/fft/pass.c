@@ -140,11 +140,19 @@ static void scatter(const struct pass* pass, struct strided out, struct strided 
   if (shift > 0) copy(out, from_point(block, n - shift), shift, lines, pass->scale);
 }
 
+static size_t bytes_of(struct block block) {
+  return roundup(block.points * block.lines * sizeof(complex float), ALIGNMENT);
+}
+
+size_t pass_buffer_bytes(const struct pass* pass) {
+  return bytes_of(pass->block) + (pass->kernel ? roundup(pass->kernel->spare_bytes, ALIGNMENT) : 0);
+}
+
 bool pass_run(const struct pass* pass, const complex float* in, complex float* out, long from, long to) {
   const struct kernel* kernel = pass->kernel;
   struct block shape = pass->block;
-  size_t block_bytes = roundup(shape.points * shape.lines * sizeof *in, ALIGNMENT);
-  char* buffer = thread_buffer(block_bytes + (kernel ? roundup(kernel->spare_bytes, ALIGNMENT) : 0));
+  size_t block_bytes = bytes_of(shape);
+  char* buffer = thread_buffer(pass_buffer_bytes(pass));
   if (!buffer) return false;
   struct strided block = {(void*)buffer, shape.interleaved ? shape.lines : 1, shape.interleaved ? 1 : shape.points};
   long blocks_per_loop = howmany(pass->lines.size, shape.lines);

@@ -40,6 +40,9 @@ struct bartj_dimension loops_offsets(const struct loops* loops, long index);
 
 int pass_prepare(struct pass* pass, const struct loops* loops, struct bartj_error* error);
 
+// The size of the buffer that each thread needs.
+size_t pass_buffer_bytes(const struct pass* pass);
+
 // Runs blocks `from` to `to` - 1. Returns false if memory ran out.
 bool pass_run(const struct pass* pass, const complex float* in, complex float* out, long from, long to);
 

@@ -100,6 +100,17 @@ struct bartj_fft* bartj_fft_create(int rank, int count, const struct bartj_dimen
   return NULL;
 }
 
+long bartj_fft_bytes(long handle) {
+  const struct bartj_fft* plan = (void*)handle;
+  long tables = 0, buffer = 0;
+  for (const struct pass* pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
+    // No library tells the size of its tables. Bluestein's algorithm, the worst case, needs about 8 numbers a point.
+    tables += 8 * pass->axis.size * sizeof(complex float);
+    buffer = MAX(buffer, (long)pass_buffer_bytes(pass));
+  }
+  return tables + buffer * MAX(1, MIN(threads_count(), plan->elements / SMALLEST_SHARE));
+}
+
 void bartj_fft_destroy(struct bartj_fft* plan) {
   for (int i = 0; i < plan->pass_count; i++)
     if (plan->passes[i].kernel) kernel_release(plan->passes[i].kernel);

@@ -12,6 +12,7 @@ module io.github.bartj {
   provides java.util.spi.ToolProvider with
       io.github.bartj.cli.BartjTool;
 
+  exports io.github.bartj;
   exports io.github.bartj.array;
   exports io.github.bartj.bart;
   exports io.github.bartj.cli;

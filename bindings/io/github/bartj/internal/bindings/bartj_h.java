@@ -583,12 +583,41 @@ public class bartj_h extends bartj_h$shared {
            throw new AssertionError("should not reach here", ex$);
         }
     }
+    private static final int BARTJ_NUFFT_FINUFFT_IF_FOUND = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum bartj_nufft_engine.BARTJ_NUFFT_FINUFFT_IF_FOUND = 0
+     * }
+     */
+    public static int BARTJ_NUFFT_FINUFFT_IF_FOUND() {
+        return BARTJ_NUFFT_FINUFFT_IF_FOUND;
+    }
+    private static final int BARTJ_NUFFT_FINUFFT = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum bartj_nufft_engine.BARTJ_NUFFT_FINUFFT = 1
+     * }
+     */
+    public static int BARTJ_NUFFT_FINUFFT() {
+        return BARTJ_NUFFT_FINUFFT;
+    }
+    private static final int BARTJ_NUFFT_GRIDDER = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum bartj_nufft_engine.BARTJ_NUFFT_GRIDDER = 2
+     * }
+     */
+    public static int BARTJ_NUFFT_GRIDDER() {
+        return BARTJ_NUFFT_GRIDDER;
+    }
 
     private static class bartj_configure {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             bartj_h.C_INT,
             bartj_h.C_POINTER,
             bartj_h.C_POINTER,
+            bartj_h.C_POINTER,
+            bartj_h.C_INT,
             bartj_h.C_POINTER,
             bartj_h.C_POINTER,
             bartj_h.C_INT,
@@ -604,7 +633,7 @@ public class bartj_h extends bartj_h$shared {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * int bartj_configure(const char *blas, const char *fft, const char *folders, const char *cache_folder, int threads, int level, struct bartj_error *error)
+     * int bartj_configure(const char *blas, const char *fft, const char *finufft, enum bartj_nufft_engine nufft, const char *folders, const char *cache_folder, int threads, int level, struct bartj_error *error)
      * }
      */
     public static FunctionDescriptor bartj_configure$descriptor() {
@@ -614,7 +643,7 @@ public class bartj_h extends bartj_h$shared {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * int bartj_configure(const char *blas, const char *fft, const char *folders, const char *cache_folder, int threads, int level, struct bartj_error *error)
+     * int bartj_configure(const char *blas, const char *fft, const char *finufft, enum bartj_nufft_engine nufft, const char *folders, const char *cache_folder, int threads, int level, struct bartj_error *error)
      * }
      */
     public static MethodHandle bartj_configure$handle() {
@@ -624,7 +653,7 @@ public class bartj_h extends bartj_h$shared {
     /**
      * Address for:
      * {@snippet lang=c :
-     * int bartj_configure(const char *blas, const char *fft, const char *folders, const char *cache_folder, int threads, int level, struct bartj_error *error)
+     * int bartj_configure(const char *blas, const char *fft, const char *finufft, enum bartj_nufft_engine nufft, const char *folders, const char *cache_folder, int threads, int level, struct bartj_error *error)
      * }
      */
     public static MemorySegment bartj_configure$address() {
@@ -633,16 +662,16 @@ public class bartj_h extends bartj_h$shared {
 
     /**
      * {@snippet lang=c :
-     * int bartj_configure(const char *blas, const char *fft, const char *folders, const char *cache_folder, int threads, int level, struct bartj_error *error)
+     * int bartj_configure(const char *blas, const char *fft, const char *finufft, enum bartj_nufft_engine nufft, const char *folders, const char *cache_folder, int threads, int level, struct bartj_error *error)
      * }
      */
-    public static int bartj_configure(MemorySegment blas, MemorySegment fft, MemorySegment folders, MemorySegment cache_folder, int threads, int level, MemorySegment error) {
+    public static int bartj_configure(MemorySegment blas, MemorySegment fft, MemorySegment finufft, int nufft, MemorySegment folders, MemorySegment cache_folder, int threads, int level, MemorySegment error) {
         var mh$ = bartj_configure.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("bartj_configure", blas, fft, folders, cache_folder, threads, level, error);
+                traceDowncall("bartj_configure", blas, fft, finufft, nufft, folders, cache_folder, threads, level, error);
             }
-            return (int)mh$.invokeExact(blas, fft, folders, cache_folder, threads, level, error);
+            return (int)mh$.invokeExact(blas, fft, finufft, nufft, folders, cache_folder, threads, level, error);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -866,6 +895,66 @@ public class bartj_h extends bartj_h$shared {
         }
     }
 
+    private static class bartj_fft_bytes {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            bartj_h.C_LONG,
+            bartj_h.C_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_fft_bytes");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * long bartj_fft_bytes(long plan)
+     * }
+     */
+    public static FunctionDescriptor bartj_fft_bytes$descriptor() {
+        return bartj_fft_bytes.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * long bartj_fft_bytes(long plan)
+     * }
+     */
+    public static MethodHandle bartj_fft_bytes$handle() {
+        return bartj_fft_bytes.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * long bartj_fft_bytes(long plan)
+     * }
+     */
+    public static MemorySegment bartj_fft_bytes$address() {
+        return bartj_fft_bytes.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * long bartj_fft_bytes(long plan)
+     * }
+     */
+    public static long bartj_fft_bytes(long plan) {
+        var mh$ = bartj_fft_bytes.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_fft_bytes", plan);
+            }
+            return (long)mh$.invokeExact(plan);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class bartj_fft_destroy {
         public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
             bartj_h.C_POINTER
@@ -916,6 +1005,436 @@ public class bartj_h extends bartj_h$shared {
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("bartj_fft_destroy", plan);
+            }
+            mh$.invokeExact(plan);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class bartj_nufft_set_policies {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            bartj_h.C_POINTER,
+            bartj_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_nufft_set_policies");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void bartj_nufft_set_policies(const struct bartj_nufft_policy *reconstruction, const struct bartj_nufft_policy *calibration)
+     * }
+     */
+    public static FunctionDescriptor bartj_nufft_set_policies$descriptor() {
+        return bartj_nufft_set_policies.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void bartj_nufft_set_policies(const struct bartj_nufft_policy *reconstruction, const struct bartj_nufft_policy *calibration)
+     * }
+     */
+    public static MethodHandle bartj_nufft_set_policies$handle() {
+        return bartj_nufft_set_policies.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void bartj_nufft_set_policies(const struct bartj_nufft_policy *reconstruction, const struct bartj_nufft_policy *calibration)
+     * }
+     */
+    public static MemorySegment bartj_nufft_set_policies$address() {
+        return bartj_nufft_set_policies.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void bartj_nufft_set_policies(const struct bartj_nufft_policy *reconstruction, const struct bartj_nufft_policy *calibration)
+     * }
+     */
+    public static void bartj_nufft_set_policies(MemorySegment reconstruction, MemorySegment calibration) {
+        var mh$ = bartj_nufft_set_policies.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_nufft_set_policies", reconstruction, calibration);
+            }
+            mh$.invokeExact(reconstruction, calibration);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class bartj_nufft_load {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            bartj_h.C_INT,
+            bartj_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_nufft_load");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int bartj_nufft_load(struct bartj_error *error)
+     * }
+     */
+    public static FunctionDescriptor bartj_nufft_load$descriptor() {
+        return bartj_nufft_load.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int bartj_nufft_load(struct bartj_error *error)
+     * }
+     */
+    public static MethodHandle bartj_nufft_load$handle() {
+        return bartj_nufft_load.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int bartj_nufft_load(struct bartj_error *error)
+     * }
+     */
+    public static MemorySegment bartj_nufft_load$address() {
+        return bartj_nufft_load.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int bartj_nufft_load(struct bartj_error *error)
+     * }
+     */
+    public static int bartj_nufft_load(MemorySegment error) {
+        var mh$ = bartj_nufft_load.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_nufft_load", error);
+            }
+            return (int)mh$.invokeExact(error);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class bartj_nufft_create {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            bartj_h.C_POINTER,
+            bartj_h.C_POINTER,
+            bartj_h.C_LONG,
+            bartj_h.C_LONG,
+            bartj_h.C_INT,
+            bartj_h.C_INT,
+            bartj_h.C_POINTER,
+            bartj_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_nufft_create");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * struct bartj_nufft *bartj_nufft_create(const long *sizes, long coordinates, long samples, int frames, int channels, const struct bartj_nufft_policy *policy, struct bartj_error *error)
+     * }
+     */
+    public static FunctionDescriptor bartj_nufft_create$descriptor() {
+        return bartj_nufft_create.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * struct bartj_nufft *bartj_nufft_create(const long *sizes, long coordinates, long samples, int frames, int channels, const struct bartj_nufft_policy *policy, struct bartj_error *error)
+     * }
+     */
+    public static MethodHandle bartj_nufft_create$handle() {
+        return bartj_nufft_create.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * struct bartj_nufft *bartj_nufft_create(const long *sizes, long coordinates, long samples, int frames, int channels, const struct bartj_nufft_policy *policy, struct bartj_error *error)
+     * }
+     */
+    public static MemorySegment bartj_nufft_create$address() {
+        return bartj_nufft_create.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * struct bartj_nufft *bartj_nufft_create(const long *sizes, long coordinates, long samples, int frames, int channels, const struct bartj_nufft_policy *policy, struct bartj_error *error)
+     * }
+     */
+    public static MemorySegment bartj_nufft_create(MemorySegment sizes, long coordinates, long samples, int frames, int channels, MemorySegment policy, MemorySegment error) {
+        var mh$ = bartj_nufft_create.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_nufft_create", sizes, coordinates, samples, frames, channels, policy, error);
+            }
+            return (MemorySegment)mh$.invokeExact(sizes, coordinates, samples, frames, channels, policy, error);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class bartj_nufft_execute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            bartj_h.C_INT,
+            bartj_h.C_POINTER,
+            bartj_h.C_INT,
+            bartj_h.C_INT,
+            bartj_h.C_LONG,
+            bartj_h.C_LONG,
+            bartj_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_nufft_execute");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int bartj_nufft_execute(struct bartj_nufft *plan, int frame, int adjoint, long images, long samples, struct bartj_error *error)
+     * }
+     */
+    public static FunctionDescriptor bartj_nufft_execute$descriptor() {
+        return bartj_nufft_execute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int bartj_nufft_execute(struct bartj_nufft *plan, int frame, int adjoint, long images, long samples, struct bartj_error *error)
+     * }
+     */
+    public static MethodHandle bartj_nufft_execute$handle() {
+        return bartj_nufft_execute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int bartj_nufft_execute(struct bartj_nufft *plan, int frame, int adjoint, long images, long samples, struct bartj_error *error)
+     * }
+     */
+    public static MemorySegment bartj_nufft_execute$address() {
+        return bartj_nufft_execute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int bartj_nufft_execute(struct bartj_nufft *plan, int frame, int adjoint, long images, long samples, struct bartj_error *error)
+     * }
+     */
+    public static int bartj_nufft_execute(MemorySegment plan, int frame, int adjoint, long images, long samples, MemorySegment error) {
+        var mh$ = bartj_nufft_execute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_nufft_execute", plan, frame, adjoint, images, samples, error);
+            }
+            return (int)mh$.invokeExact(plan, frame, adjoint, images, samples, error);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class bartj_nufft_tolerance {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            bartj_h.C_DOUBLE,
+            bartj_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_nufft_tolerance");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * double bartj_nufft_tolerance(const struct bartj_nufft *plan)
+     * }
+     */
+    public static FunctionDescriptor bartj_nufft_tolerance$descriptor() {
+        return bartj_nufft_tolerance.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * double bartj_nufft_tolerance(const struct bartj_nufft *plan)
+     * }
+     */
+    public static MethodHandle bartj_nufft_tolerance$handle() {
+        return bartj_nufft_tolerance.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * double bartj_nufft_tolerance(const struct bartj_nufft *plan)
+     * }
+     */
+    public static MemorySegment bartj_nufft_tolerance$address() {
+        return bartj_nufft_tolerance.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * double bartj_nufft_tolerance(const struct bartj_nufft *plan)
+     * }
+     */
+    public static double bartj_nufft_tolerance(MemorySegment plan) {
+        var mh$ = bartj_nufft_tolerance.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_nufft_tolerance", plan);
+            }
+            return (double)mh$.invokeExact(plan);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class bartj_nufft_bytes {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            bartj_h.C_LONG,
+            bartj_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_nufft_bytes");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * long bartj_nufft_bytes(const struct bartj_nufft *plan)
+     * }
+     */
+    public static FunctionDescriptor bartj_nufft_bytes$descriptor() {
+        return bartj_nufft_bytes.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * long bartj_nufft_bytes(const struct bartj_nufft *plan)
+     * }
+     */
+    public static MethodHandle bartj_nufft_bytes$handle() {
+        return bartj_nufft_bytes.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * long bartj_nufft_bytes(const struct bartj_nufft *plan)
+     * }
+     */
+    public static MemorySegment bartj_nufft_bytes$address() {
+        return bartj_nufft_bytes.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * long bartj_nufft_bytes(const struct bartj_nufft *plan)
+     * }
+     */
+    public static long bartj_nufft_bytes(MemorySegment plan) {
+        var mh$ = bartj_nufft_bytes.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_nufft_bytes", plan);
+            }
+            return (long)mh$.invokeExact(plan);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class bartj_nufft_destroy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            bartj_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_nufft_destroy");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void bartj_nufft_destroy(struct bartj_nufft *plan)
+     * }
+     */
+    public static FunctionDescriptor bartj_nufft_destroy$descriptor() {
+        return bartj_nufft_destroy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void bartj_nufft_destroy(struct bartj_nufft *plan)
+     * }
+     */
+    public static MethodHandle bartj_nufft_destroy$handle() {
+        return bartj_nufft_destroy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void bartj_nufft_destroy(struct bartj_nufft *plan)
+     * }
+     */
+    public static MemorySegment bartj_nufft_destroy$address() {
+        return bartj_nufft_destroy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void bartj_nufft_destroy(struct bartj_nufft *plan)
+     * }
+     */
+    public static void bartj_nufft_destroy(MemorySegment plan) {
+        var mh$ = bartj_nufft_destroy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_nufft_destroy", plan);
             }
             mh$.invokeExact(plan);
         } catch (Error | RuntimeException ex) {

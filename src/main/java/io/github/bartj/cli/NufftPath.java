@@ -4,6 +4,7 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.fft.NufftPolicy;
 import io.github.bartj.linop.Nufft;
 import io.github.bartj.linop.Trajectory;
 import java.io.IOException;
@@ -13,7 +14,20 @@ import java.util.List;
 final class NufftPath implements FastPath {
   @Override
   public void run(List<String> arguments, Operands operands) throws NotCovered, IOException {
-    BartOptions options = BartOptions.parse(arguments, "a", "x|d|D=", "P", "t", "r");
+    BartOptions options =
+        BartOptions.parse(
+            arguments,
+            "a",
+            "x|d|D=",
+            "P",
+            "t",
+            "r",
+            "lowmem",
+            "no-precomp",
+            "oversampling|o=",
+            "width|w=",
+            "nufft-conf=");
+    NufftPolicy policy = NufftOptions.policy(options);
     List<String> names = options.operands(3, 3);
     ComplexArray in = operands.input(names.get(1));
     try (Trajectory trajectory = trajectory(operands.input(names.get(0)))) {
@@ -28,7 +42,7 @@ final class NufftPath implements FastPath {
         throw new NotCovered("the trajectory has an axis that the input lacks");
       }
       ArrayMath.requireFinite(in, adjoint ? "a sample of k-space" : "a voxel");
-      try (Nufft nufft = Nufft.of(trajectory, image)) {
+      try (Nufft nufft = Nufft.of(trajectory, image, policy)) {
         operands.output(names.get(2), adjoint ? nufft.applyAdjoint(in) : nufft.apply(in));
       }
     }

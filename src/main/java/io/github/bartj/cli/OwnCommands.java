@@ -24,6 +24,7 @@ import picocli.CommandLine.Unmatched;
     commandListHeading = "Commands of its own:%n",
     versionProvider = OwnCommands.Version.class,
     subcommands = {
+      BackendsCommand.class,
       DemoCommand.class,
       SelfTestCommand.class,
       OwnCommands.Launched.Java.class,

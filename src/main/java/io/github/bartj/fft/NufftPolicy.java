@@ -1,5 +1,7 @@
 package io.github.bartj.fft;
 
+import io.github.bartj.internal.backend.Accuracy;
+
 /**
  * How accurate a non-uniform transform is to be.
  *
@@ -11,12 +13,10 @@ package io.github.bartj.fft;
  */
 public record NufftPolicy(double tolerance, double oversampling, int kernelWidth) {
   /** 1e-3 on a grid oversampled by 1.25: below the noise of a scan, and fast. */
-  public static final NufftPolicy RECONSTRUCTION = of(1e-3, 1.25);
+  public static final NufftPolicy RECONSTRUCTION = of(Accuracy.RECONSTRUCTION);
 
   /** 1e-6 on a grid oversampled by 2, for methods that estimate coil maps. */
-  public static final NufftPolicy CALIBRATION = of(1e-6, 2);
-
-  private static volatile NufftPolicy chosen = RECONSTRUCTION;
+  public static final NufftPolicy CALIBRATION = of(Accuracy.CALIBRATION);
 
   /** Checks the ranges. */
   public NufftPolicy {
@@ -41,12 +41,29 @@ public record NufftPolicy(double tolerance, double oversampling, int kernelWidth
 
   /** Returns the policy of reconstructions that name none; at first {@link #RECONSTRUCTION}. */
   public static NufftPolicy getDefault() {
-    return chosen;
+    return of(Accuracy.forReconstruction());
+  }
+
+  /** Returns the policy of methods that estimate coil maps: {@link #CALIBRATION}, or the call's. */
+  public static NufftPolicy forCalibration() {
+    return of(Accuracy.forCalibration());
   }
 
   /** Sets the policy of later reconstructions that name none, in the whole process. */
   public static void setDefault(NufftPolicy policy) {
-    chosen = policy;
+    Accuracy.setDefault(policy.accuracy());
+  }
+
+  /**
+   * Runs code under this policy and returns its result. It holds for every transform that the code
+   * plans on this thread without naming another, in BART's commands and in calibration too.
+   *
+   * {@snippet :
+   * Bart.Result image = policy.call(() -> Bart.run("nufft -a {} {} {out}", trajectory, kspace));
+   * }
+   */
+  public <R, X extends Throwable> R call(ScopedValue.CallableOp<? extends R, X> code) throws X {
+    return ScopedValue.where(Accuracy.PER_CALL, accuracy()).call(code);
   }
 
   /** Returns this policy with another tolerance, which its kernel follows. */
@@ -57,5 +74,13 @@ public record NufftPolicy(double tolerance, double oversampling, int kernelWidth
   /** Returns this policy with a kernel of this width, whatever the tolerance. */
   public NufftPolicy withKernelWidth(int cells) {
     return new NufftPolicy(tolerance, oversampling, cells);
+  }
+
+  private static NufftPolicy of(Accuracy accuracy) {
+    return new NufftPolicy(accuracy.tolerance(), accuracy.oversampling(), accuracy.width());
+  }
+
+  private Accuracy accuracy() {
+    return new Accuracy(tolerance, oversampling, kernelWidth);
   }
 }

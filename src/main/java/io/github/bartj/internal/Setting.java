@@ -40,6 +40,18 @@ public final class Setting<T> {
     listeners.forEach(listener -> listener.accept(next));
   }
 
+  /** Returns what restores the present state, without reading a variable that may be wrong. */
+  public synchronized Runnable snapshot() {
+    T former = value;
+    boolean wasChosen = chosen;
+    return () -> {
+      synchronized (this) {
+        value = former;
+        chosen = wasChosen;
+      }
+    };
+  }
+
   /** Calls the listener, on the setter's thread, after each later {@link #set}. */
   public void onChange(Consumer<T> listener) {
     listeners.add(listener);

@@ -1,6 +1,7 @@
 package io.github.bartj.linop;
 
 import io.github.bartj.internal.Settings;
+import io.github.bartj.internal.backend.Finufft;
 import io.github.bartj.internal.kernel.Gridding;
 import io.github.bartj.internal.kernel.Kernels;
 import io.github.bartj.internal.kernel.NufftEngine;
@@ -19,8 +20,13 @@ final class NufftEngines {
       throw new IllegalStateException(
           "the batched NUFFT needs the JVM option --add-modules jdk.incubator.vector; the other choices are auto, finufft and bart");
     }
-    return choice.equals("bart") || batched.isEmpty()
-        ? new BartGridder(problem)
-        : batched.get().plan(problem);
+    return switch (choice) {
+      case "bart" -> new BartGridder(problem);
+      case "finufft" -> Finufft.plan(problem);
+      default ->
+          batched.isPresent()
+              ? batched.get().plan(problem)
+              : Finufft.isAvailable() ? Finufft.plan(problem) : new BartGridder(problem);
+    };
   }
 }

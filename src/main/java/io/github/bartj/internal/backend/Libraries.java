@@ -18,12 +18,22 @@ public final class Libraries {
   public static final Setting<String> BLAS_LIBRARY =
       new Setting<>("BARTJ_BLAS_LIBRARY", text -> text, () -> "");
 
+  /** A file, or a folder with a build for each level; empty leaves it to the search. */
+  public static final Setting<String> FINUFFT_LIBRARY =
+      new Setting<>("BARTJ_FINUFFT_LIBRARY", text -> text, () -> "");
+
   private static final AtomicInteger CHANGES = new AtomicInteger(1);
   private static volatile int appliedChanges;
 
   static {
     for (Setting<?> setting :
-        List.of(BLAS_LIBRARY, Settings.FFT_LIBRARY, Settings.THREADS, Settings.SIMD)) {
+        List.of(
+            BLAS_LIBRARY,
+            FINUFFT_LIBRARY,
+            Settings.FFT_LIBRARY,
+            Settings.NUFFT,
+            Settings.THREADS,
+            Settings.SIMD)) {
       setting.onChange(new ChangeCounter<>());
     }
   }
@@ -42,13 +52,13 @@ public final class Libraries {
   }
 
   /** Changes the choice of a library, or throws and leaves it as it was. */
-  public static synchronized void choose(Setting<String> setting, String choice) {
-    String former = setting.get();
+  public static synchronized <T> void choose(Setting<T> setting, T choice) {
+    Runnable undo = setting.snapshot();
     setting.set(choice);
     try {
       update();
     } catch (RuntimeException e) {
-      setting.set(former);
+      undo.run();
       throw e;
     }
   }
@@ -62,6 +72,8 @@ public final class Libraries {
           bartj_h.bartj_configure(
               arena.allocateFrom(nameOrPath(BLAS_LIBRARY.get())),
               arena.allocateFrom(nameOrPath(Settings.FFT_LIBRARY.get())),
+              arena.allocateFrom(SearchPath.finufft(FINUFFT_LIBRARY.get(), Settings.SIMD.get())),
+              engineOfCommands(),
               arena.allocateFrom(String.join("\n", SearchPath.folders()) + "\n"),
               arena.allocateFrom(SearchPath.cacheFolder()),
               Settings.THREADS.get(),
@@ -72,6 +84,14 @@ public final class Libraries {
       }
     }
     appliedChanges = changes;
+  }
+
+  private static int engineOfCommands() {
+    return switch (Settings.NUFFT.get()) {
+      case "bart" -> bartj_h.BARTJ_NUFFT_GRIDDER();
+      case "finufft" -> bartj_h.BARTJ_NUFFT_FINUFFT();
+      default -> bartj_h.BARTJ_NUFFT_FINUFFT_IF_FOUND();
+    };
   }
 
   /** Anything that looks like a file's name is a path, relative to the working folder. */

@@ -1,5 +1,6 @@
 package io.github.bartj.internal.backend;
 
+import io.github.bartj.internal.SimdLevel;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +9,8 @@ import java.util.List;
 final class SearchPath {
   /** Stands for wherever the system's loader looks. */
   static final String LOADER = "";
+
+  private static final String FINUFFT = "libfinufft.so";
 
   private SearchPath() {}
 
@@ -26,6 +29,26 @@ final class SearchPath {
     addBelow(folders, "MKLROOT", "/lib/intel64");
     folders.add(LOADER);
     return folders;
+  }
+
+  /** The file that a choice of FINUFFT stands for: in a folder, the newest build up to a level. */
+  static String finufft(String choice, SimdLevel level) {
+    File given = new File(choice).getAbsoluteFile();
+    if (choice.isEmpty() || !given.isDirectory()) {
+      return choice.isEmpty() ? "" : given.getPath();
+    }
+    List<String> places = new ArrayList<>();
+    for (int older = level.ordinal(); older >= 0; older--) {
+      places.add(SimdLevel.values()[older].label() + "/" + FINUFFT);
+    }
+    places.add(FINUFFT);
+    for (String place : places) {
+      if (new File(given, place).exists()) {
+        return new File(given, place).getPath();
+      }
+    }
+    throw new IllegalArgumentException(
+        "cannot use FINUFFT: " + given + " holds none of the choices " + String.join(", ", places));
   }
 
   /** The folder that the set-up script installs into. */

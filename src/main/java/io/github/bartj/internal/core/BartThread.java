@@ -1,5 +1,6 @@
 package io.github.bartj.internal.core;
 
+import io.github.bartj.internal.backend.Accuracy.ForCommand;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -28,6 +29,15 @@ final class BartThread implements ThreadFactory {
     void cancel();
   }
 
+  /** Carries the caller's NUFFT policies over to the thread. */
+  private record UnderPolicy(Task task, ForCommand policies) implements Callable<Integer> {
+    @Override
+    public Integer call() throws Exception {
+      policies.install();
+      return task.call();
+    }
+  }
+
   private BartThread() {}
 
   /**
@@ -35,7 +45,7 @@ final class BartThread implements ThreadFactory {
    * caller's memory; only a task that has not started is abandoned, with the given status.
    */
   static int call(Task task, int statusIfAbandoned) {
-    FutureTask<Integer> future = new FutureTask<>(task);
+    FutureTask<Integer> future = new FutureTask<>(new UnderPolicy(task, ForCommand.current()));
     EXECUTOR.execute(future);
     boolean interrupted = false;
     try {
