@@ -9,6 +9,7 @@ final class FastPaths {
     return switch (command) {
       case "pics" -> new PicsPath();
       case "ecalib" -> new EcalibPath();
+      case "nlinv" -> new NlinvPath();
       case "nufft" -> new NufftPath();
       default -> throw new NotCovered("the Java engine does not have this command");
     };

@@ -10,12 +10,11 @@ import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.bart.Bart;
-import io.github.bartj.cli.Route;
-import io.github.bartj.cli.Router;
 import io.github.bartj.internal.SimdLevel;
 import io.github.bartj.internal.memory.LiveBytes;
 import io.github.bartj.testing.BartExecutable;
 import io.github.bartj.testing.Levels;
+import io.github.bartj.testing.Routed;
 import io.github.bartj.testing.Shapes;
 import io.github.bartj.testing.SharedData;
 import java.util.ArrayList;
@@ -33,13 +32,6 @@ class EspiritTest {
       double level = 0.01 * ArrayMath.norm(kspace) / Math.sqrt(kspace.shape().elements());
       return ArrayMath.combine(kspace, 1, kspace, level, ComplexArray.random(kspace.shape(), 1));
     }
-  }
-
-  private static Bart.Result routed(String line, ComplexArray kspace) {
-    List<Route> routes = new ArrayList<>();
-    Bart.Result result = Router.reportingTo(routes::add).run(line, kspace);
-    assertThat(routes).extracting(Route::engine).containsExactly(Route.Engine.JAVA);
-    return result;
   }
 
   @ParameterizedTest
@@ -60,8 +52,8 @@ class EspiritTest {
       Levels.at(
           level,
           () -> {
-            try (Bart.Result both = routed(line, kspace);
-                Bart.Result alone = routed("ecalib " + options + " {} {out}", kspace)) {
+            try (Bart.Result both = Routed.run(line, kspace);
+                Bart.Result alone = Routed.run("ecalib " + options + " {} {out}", kspace)) {
               assertThat(ArrayMath.nrmse(expected.get(0), both.output(0))).isLessThan(1e-3);
               assertThat(ArrayMath.nrmse(expected.get(1), both.output(1))).isLessThan(1e-4);
               assertThat(ArrayMath.nrmse(both.output(), alone.output())).isLessThan(1e-6);
@@ -74,7 +66,8 @@ class EspiritTest {
   void agreesWithTheExecutableOnAMeasuredBrain() {
     ComplexArray kspace = SharedData.read("brain/und2x2");
     String line = "ecalib -m1 -r20 {} {out}";
-    assertThat(ArrayMath.nrmse(BartExecutable.output(line, kspace), routed(line, kspace).output()))
+    assertThat(
+            ArrayMath.nrmse(BartExecutable.output(line, kspace), Routed.run(line, kspace).output()))
         .isLessThan(1e-3);
   }
 
@@ -125,7 +118,7 @@ class EspiritTest {
     ComplexArray kspace = phantom("-x32 -s4", "32x32x1x4");
     assertThatThrownBy(() -> Espirit.of(kspace).region(4).run())
         .hasMessageContainingAll("size 4", "size 6", "READ");
-    assertThatThrownBy(() -> routed("ecalib -r4 {} {out}", kspace))
+    assertThatThrownBy(() -> Routed.run("ecalib -r4 {} {out}", kspace))
         .hasMessageContainingAll("size 4", "size 6");
     kspace.set(new Complex(Double.NaN, 0), 3, 5, 0, 1);
     assertThatThrownBy(() -> Espirit.calibrate(kspace)).hasMessageContaining("[3, 5, 0, 1]");

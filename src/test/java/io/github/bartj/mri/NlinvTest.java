@@ -1,0 +1,112 @@
+package io.github.bartj.mri;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.Complex;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
+import io.github.bartj.array.Shape;
+import io.github.bartj.bart.Bart;
+import io.github.bartj.fft.Fft;
+import io.github.bartj.internal.SimdLevel;
+import io.github.bartj.linop.Trajectories;
+import io.github.bartj.testing.BartExecutable;
+import io.github.bartj.testing.Devices;
+import io.github.bartj.testing.Levels;
+import io.github.bartj.testing.Routed;
+import io.github.bartj.testing.Shapes;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class NlinvTest {
+  private static ComplexArray undersampled(String object, String sizes) {
+    ComplexArray kspace =
+        ArrayMath.resize(Bart.run("phantom -k " + object + " {out}").output(), Shapes.parse(sizes));
+    ComplexArray pattern =
+        ComplexArray.generate(
+            kspace.shape().only(Axis.PHASE1, Axis.PHASE2),
+            at ->
+                new Complex(
+                    (at[1] + at[2]) % 2 == 0 || Math.abs(at[1] - kspace.size(Axis.PHASE1) / 2) < 4
+                        ? 1
+                        : 0,
+                    0));
+    return ArrayMath.multiply(kspace, pattern);
+  }
+
+  private static void assertAgrees(double tolerance, String line, ComplexArray... inputs) {
+    List<ComplexArray> expected = BartExecutable.run(line, inputs).outputs();
+    for (SimdLevel level : Levels.all()) {
+      Levels.at(
+          level,
+          () -> {
+            try (Bart.Result found = Routed.run(line, inputs)) {
+              for (int i = 0; i < expected.size(); i++) {
+                assertThat(ArrayMath.nrmse(expected.get(i), found.output(i))).isLessThan(tolerance);
+              }
+            }
+          });
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-x48 -s4, 48x40x1x4, -i9",
+    "-x48 -s3, 35x41x1x3, -i7 -S",
+    "-x32 -s2, 1x32x1x2, -i5 -N",
+    "-x32 -s2, 30x32x1x1, -i6 --alpha 0.5 --reduction-factor 3 -M 0.01",
+    "-3 -x16 -s2, 13x16x12x2, -i6"
+  })
+  void agreesWithTheExecutable(String object, String sizes, String options) {
+    assertAgrees(1e-3, "nlinv " + options + " {} {out} {out}", undersampled(object, sizes));
+  }
+
+  @Test
+  void agreesWithTheExecutableOnSpokes() {
+    ComplexArray spokes = Trajectories.radial(64, 25).cycles(Shape.of(32, 32));
+    ComplexArray kspace = Bart.run("phantom -k -s4 -t {} {out}", spokes).output();
+    // BART's gridder is accurate only if it wraps at the edge of k-space.
+    ComplexArray expected =
+        BartExecutable.output("nlinv -i7 --nufft-conf periodic -t {} {} {out}", spokes, kspace);
+    assertThat(
+            ArrayMath.nrmse(
+                expected, Routed.run("nlinv -i7 -t {} {} {out}", spokes, kspace).output()))
+        .isLessThan(1e-3);
+  }
+
+  @Test
+  void eachFrameComesBackInTheDatasUnits() {
+    ComplexArray full = Bart.run("phantom -k -x32 -s4 {out}").output();
+    ComplexArray frames =
+        ArrayMath.multiply(full, ComplexArray.ofReal(Shape.of().with(Axis.TIME, 2), 1, 1000));
+    ComplexArray coilImages =
+        Fft.of(frames.shape(), Axis.spatial()).inverse().centred().unitary().execute(frames);
+    try (Nlinv.Result result = Nlinv.of(frames).iterations(12).run()) {
+      ComplexArray product = ArrayMath.multiply(result.image(), result.maps());
+      for (int frame = 0; frame < 2; frame++) {
+        assertThat(
+                ArrayMath.nrmse(
+                    coilImages.slice(Axis.TIME, frame), product.slice(Axis.TIME, frame)))
+            .isLessThan(0.05);
+      }
+      assertThat(
+              ArrayMath.nrmse(
+                  ComplexArray.ones(result.image().shape()),
+                  ArrayMath.rss(result.maps(), Axis.COIL)))
+          .isLessThan(1e-6);
+    }
+  }
+
+  @Devices.BesidesHost
+  void runsWhereItsArraysAre(Device device) {
+    ComplexArray kspace = undersampled("-x24 -s2", "24x21x1x2");
+    try (Nlinv.Result expected = Nlinv.of(kspace).iterations(5).run();
+        Nlinv.Result found = Nlinv.of(kspace.to(device)).iterations(5).run()) {
+      Devices.assertAgrees(expected.image(), found.image(), device, 1e-4);
+    }
+  }
+}
