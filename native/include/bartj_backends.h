@@ -110,3 +110,15 @@ BARTJ_API int bartj_primitive(enum bartj_md primitive, struct bartj_operands* op
 // BART's wavelet_thresh on contiguous arrays, with 16 sizes and shifts. `filter` is BART's enum wtype.
 BARTJ_API int bartj_wavelet_threshold(const long* sizes, const long* shifts, int axes, int joint_axes, int filter,
                                       int coarsest, float threshold, long out, long in, struct bartj_error* error);
+
+// One term of `pics -R` for images of 16 sizes, as pairs of a transform and a proximal map. Returns 0 on failure.
+// The 14 parameters are the values of --alpha (2), --gamma (2), --tvscales (5) and --tvscales2 (5).
+BARTJ_API long bartj_term_create(const char* spelling, const float* parameters, const long* sizes,
+                                 struct bartj_error* error);
+BARTJ_API int bartj_term_parts(long term);
+// The elements that a part's transform gives; for part -1, those that every transform takes.
+BARTJ_API long bartj_term_elements(long term, int part);
+// Action 0 is the transform, 1 its adjoint, and 2 the proximal map, which alone takes the step and may work in place.
+BARTJ_API int bartj_term_apply(long term, int part, int action, long out, long in, float step,
+                               struct bartj_error* error);
+BARTJ_API void bartj_term_destroy(long term);

@@ -2206,6 +2206,315 @@ public class bartj_h extends bartj_h$shared {
            throw new AssertionError("should not reach here", ex$);
         }
     }
+
+    private static class bartj_term_create {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            bartj_h.C_LONG,
+            bartj_h.C_POINTER,
+            bartj_h.C_POINTER,
+            bartj_h.C_POINTER,
+            bartj_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_term_create");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * long bartj_term_create(const char *spelling, const float *parameters, const long *sizes, struct bartj_error *error)
+     * }
+     */
+    public static FunctionDescriptor bartj_term_create$descriptor() {
+        return bartj_term_create.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * long bartj_term_create(const char *spelling, const float *parameters, const long *sizes, struct bartj_error *error)
+     * }
+     */
+    public static MethodHandle bartj_term_create$handle() {
+        return bartj_term_create.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * long bartj_term_create(const char *spelling, const float *parameters, const long *sizes, struct bartj_error *error)
+     * }
+     */
+    public static MemorySegment bartj_term_create$address() {
+        return bartj_term_create.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * long bartj_term_create(const char *spelling, const float *parameters, const long *sizes, struct bartj_error *error)
+     * }
+     */
+    public static long bartj_term_create(MemorySegment spelling, MemorySegment parameters, MemorySegment sizes, MemorySegment error) {
+        var mh$ = bartj_term_create.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_term_create", spelling, parameters, sizes, error);
+            }
+            return (long)mh$.invokeExact(spelling, parameters, sizes, error);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class bartj_term_parts {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            bartj_h.C_INT,
+            bartj_h.C_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_term_parts");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int bartj_term_parts(long term)
+     * }
+     */
+    public static FunctionDescriptor bartj_term_parts$descriptor() {
+        return bartj_term_parts.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int bartj_term_parts(long term)
+     * }
+     */
+    public static MethodHandle bartj_term_parts$handle() {
+        return bartj_term_parts.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int bartj_term_parts(long term)
+     * }
+     */
+    public static MemorySegment bartj_term_parts$address() {
+        return bartj_term_parts.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int bartj_term_parts(long term)
+     * }
+     */
+    public static int bartj_term_parts(long term) {
+        var mh$ = bartj_term_parts.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_term_parts", term);
+            }
+            return (int)mh$.invokeExact(term);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class bartj_term_elements {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            bartj_h.C_LONG,
+            bartj_h.C_LONG,
+            bartj_h.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_term_elements");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * long bartj_term_elements(long term, int part)
+     * }
+     */
+    public static FunctionDescriptor bartj_term_elements$descriptor() {
+        return bartj_term_elements.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * long bartj_term_elements(long term, int part)
+     * }
+     */
+    public static MethodHandle bartj_term_elements$handle() {
+        return bartj_term_elements.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * long bartj_term_elements(long term, int part)
+     * }
+     */
+    public static MemorySegment bartj_term_elements$address() {
+        return bartj_term_elements.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * long bartj_term_elements(long term, int part)
+     * }
+     */
+    public static long bartj_term_elements(long term, int part) {
+        var mh$ = bartj_term_elements.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_term_elements", term, part);
+            }
+            return (long)mh$.invokeExact(term, part);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class bartj_term_apply {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            bartj_h.C_INT,
+            bartj_h.C_LONG,
+            bartj_h.C_INT,
+            bartj_h.C_INT,
+            bartj_h.C_LONG,
+            bartj_h.C_LONG,
+            bartj_h.C_FLOAT,
+            bartj_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_term_apply");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int bartj_term_apply(long term, int part, int action, long out, long in, float step, struct bartj_error *error)
+     * }
+     */
+    public static FunctionDescriptor bartj_term_apply$descriptor() {
+        return bartj_term_apply.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int bartj_term_apply(long term, int part, int action, long out, long in, float step, struct bartj_error *error)
+     * }
+     */
+    public static MethodHandle bartj_term_apply$handle() {
+        return bartj_term_apply.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int bartj_term_apply(long term, int part, int action, long out, long in, float step, struct bartj_error *error)
+     * }
+     */
+    public static MemorySegment bartj_term_apply$address() {
+        return bartj_term_apply.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int bartj_term_apply(long term, int part, int action, long out, long in, float step, struct bartj_error *error)
+     * }
+     */
+    public static int bartj_term_apply(long term, int part, int action, long out, long in, float step, MemorySegment error) {
+        var mh$ = bartj_term_apply.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_term_apply", term, part, action, out, in, step, error);
+            }
+            return (int)mh$.invokeExact(term, part, action, out, in, step, error);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class bartj_term_destroy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            bartj_h.C_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_term_destroy");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void bartj_term_destroy(long term)
+     * }
+     */
+    public static FunctionDescriptor bartj_term_destroy$descriptor() {
+        return bartj_term_destroy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void bartj_term_destroy(long term)
+     * }
+     */
+    public static MethodHandle bartj_term_destroy$handle() {
+        return bartj_term_destroy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void bartj_term_destroy(long term)
+     * }
+     */
+    public static MemorySegment bartj_term_destroy$address() {
+        return bartj_term_destroy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void bartj_term_destroy(long term)
+     * }
+     */
+    public static void bartj_term_destroy(long term) {
+        var mh$ = bartj_term_destroy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_term_destroy", term);
+            }
+            mh$.invokeExact(term);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
     private static final int BARTJ_STREAMS = (int)8L;
     /**
      * {@snippet lang=c :

@@ -2,57 +2,52 @@ package io.github.bartj.cli;
 
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
-import io.github.bartj.cli.BartOptions.Option;
+import io.github.bartj.array.Shape;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.mri.Pics;
-import io.github.bartj.prior.Prior;
-import io.github.bartj.prior.Priors;
-import io.github.bartj.prior.WaveletPrior.Family;
+import io.github.bartj.solve.Algorithm;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** {@code pics} in the Java engine. */
 final class PicsPath implements FastPath {
   private static final float DEFAULT_STEP = 0.95f;
+  private static final String[] COVERED =
+      ("l= r= R= s= i= t= p= B= w= W= b= u= C= n e c S I|ist fista m|admm a|pridu wavelet="
+              + " alpha= gamma= tvscales= tvscales2=")
+          .split(" ", -1);
 
   @Override
   public void run(List<String> arguments, Operands operands) throws NotCovered, IOException {
-    BartOptions options =
-        BartOptions.parse(
-            arguments,
-            "l=",
-            "r=",
-            "R=",
-            "s=",
-            "i=",
-            "t=",
-            "p=",
-            "B=",
-            "w=",
-            "n",
-            "e",
-            "S",
-            "wavelet=");
+    BartOptions options = BartOptions.parse(arguments, COVERED);
     List<String> names = options.operands(3, 3);
-    Prior prior = prior(options);
-    float step = options.real("s", DEFAULT_STEP);
-    float scale = options.real("w", 0);
-    int iterations = options.integer("i", 30);
-    if (step <= 0 || scale < 0 || iterations < 1 || (options.has("B") && !options.has("t"))) {
-      throw new NotCovered("the Java engine does not take these values");
+    if (options.has("B") && !options.has("t")) {
+      throw new NotCovered("a basis without a trajectory is not covered");
     }
+    ComplexArray kspace = operands.input(names.get(0));
     ComplexArray maps = operands.input(names.get(1));
-    Pics pics = Pics.of(operands.input(names.get(0)), maps).prior(prior).iterations(iterations);
-    pics = options.has("e") ? pics.relativeStep(step) : pics.step(step);
-    pics = scale > 0 ? pics.scale(scale) : pics;
-    pics = options.has("S") ? pics : pics.normalised();
+    Pics pics = Pics.of(kspace, maps);
+    Shape image = kspace.shape().without(Axis.spatial()).without(Axis.COIL);
+    for (Axis axis : Axis.spatial()) {
+      image = image.with(axis, maps.size(axis));
+    }
+    if (options.has("B")) {
+      ComplexArray basis = operands.input(options.value("B").orElseThrow());
+      image = image.without(Axis.ECHO).with(Axis.COEFFICIENT, basis.size(Axis.COEFFICIENT));
+      pics.basis(basis);
+    }
+    PicsTerms terms = new PicsTerms(options, image);
+    Algorithm algorithm = terms.algorithm();
+    setNumbers(pics.prior(terms.priors()).algorithm(algorithm), options);
     if (options.has("p")) {
       pics.pattern(operands.input(options.value("p").orElseThrow()));
     }
-    if (options.has("B")) {
-      pics.basis(operands.input(options.value("B").orElseThrow()));
+    if (options.has("W")) {
+      if (algorithm == Algorithm.ADMM) {
+        throw new NotCovered("BART's ADMM starts its splits at zero whatever -W gives");
+      }
+      pics.startFrom(operands.input(options.value("W").orElseThrow()));
     }
     Optional<String> positions = options.value("t");
     try (Trajectory trajectory =
@@ -65,68 +60,27 @@ final class PicsPath implements FastPath {
     }
   }
 
-  /** As in BART, {@code -l} takes the {@code -r} before it, and else the last one. */
-  private static Prior prior(BartOptions options) throws NotCovered {
-    List<Option> terms = new ArrayList<>();
-    String pending = "";
-    String own = "";
-    for (Option option : options.given()) {
-      if (option.name().equals("r")) {
-        pending = option.value();
-      } else if (option.name().equals("l") || option.name().equals("R")) {
-        terms.add(option);
-        own = pending;
-        pending = "";
-      }
+  private static void setNumbers(Pics pics, BartOptions options) throws NotCovered {
+    float step = options.real("s", DEFAULT_STEP);
+    float scale = options.real("w", 0);
+    float rho = options.real("u", 0.5f);
+    int iterations = options.integer("i", 30);
+    int inner = options.integer("C", 10);
+    if (step <= 0 || scale < 0 || rho <= 0 || iterations < 1 || inner < 1) {
+      throw new NotCovered("the Java engine does not take these values");
     }
-    String weight = own.isEmpty() ? pending : own;
-    float lambda = weight.isEmpty() ? 0 : weight(weight);
-    if (terms.size() > 1) {
-      throw new NotCovered("the Java engine takes one regularisation term");
+    pics.iterations(iterations).penalty(rho).innerIterations(inner).balancedByScale().step(step);
+    if (options.has("e")) {
+      pics.relativeStep(step);
     }
-    String term = terms.isEmpty() ? "l2" : terms.getFirst().name() + terms.getFirst().value();
-    String[] fields = term.split(":", -1);
-    if (term.equals("l2")) {
-      return Priors.l2(lambda);
-    } else if (term.equals("l1")) {
-      return wavelet(options, lambda, Axis.spatial(), new Axis[0]);
-    } else if (fields[0].equals("RQ") && fields.length == 2) {
-      return Priors.l2(weight(fields[1]));
-    } else if (fields[0].equals("RW") && fields.length == 4) {
-      return wavelet(options, weight(fields[3]), axes(fields[1]), axes(fields[2]));
+    if (scale > 0) {
+      pics.scale(scale);
     }
-    throw new NotCovered("the Java engine does not have the term -" + term);
-  }
-
-  private static Prior wavelet(BartOptions options, float lambda, Axis[] axes, Axis[] joint)
-      throws NotCovered {
-    Family family =
-        switch (options.value("wavelet").orElse("dau2")) {
-          case "haar" -> Family.HAAR;
-          case "dau2" -> Family.DAUBECHIES_2;
-          case "cdf44" -> Family.CDF_44;
-          default -> throw new NotCovered("unknown wavelet");
-        };
-    return Priors.wavelet(lambda)
-        .along(axes)
-        .jointly(joint)
-        .family(family)
-        .cycleSpinning(!options.has("n"));
-  }
-
-  private static float weight(String text) throws NotCovered {
-    float weight = BartOptions.parseReal(text);
-    if (!(weight >= 0 && Float.isFinite(weight))) {
-      throw new NotCovered("the weight " + text + " is negative or infinite");
+    if (!options.has("S")) {
+      pics.normalised();
     }
-    return weight;
-  }
-
-  private static Axis[] axes(String mask) throws NotCovered {
-    int bits = BartOptions.parseInteger(mask);
-    if (bits >>> Axis.values().length != 0) {
-      throw new NotCovered("the bit mask " + mask + " names an axis beyond 15");
+    if (options.has("c")) {
+      pics.realValued();
     }
-    return Axis.fromMask(bits);
   }
 }

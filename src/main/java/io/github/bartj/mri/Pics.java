@@ -9,15 +9,16 @@ import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.CartesianSense;
 import io.github.bartj.linop.LinearOperator;
 import io.github.bartj.linop.NonCartesianSense;
+import io.github.bartj.linop.Operators;
 import io.github.bartj.linop.Trajectory;
-import io.github.bartj.prior.L2Prior;
 import io.github.bartj.prior.Prior;
-import io.github.bartj.prior.Priors;
-import io.github.bartj.solve.ConjugateGradient;
-import io.github.bartj.solve.Fista;
+import io.github.bartj.solve.Admm;
+import io.github.bartj.solve.Algorithm;
 import io.github.bartj.solve.LinearSolver;
+import io.github.bartj.solve.PrimalDual;
 import io.github.bartj.solve.Progress;
 import io.github.bartj.solve.Solution;
+import io.github.bartj.solve.SteppedSolver;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,16 +26,20 @@ import org.jspecify.annotations.Nullable;
  * Parallel imaging with compressed sensing, as BART's {@code pics}.
  *
  * <p>It returns s x, where x minimises ½‖A x − W y / s‖² + g(x). A is the SENSE encoding with the
- * pattern or weights W, y is k-space, and g is the prior. s is the scan's typical brightness, so a
- * prior's weight means the same for every scan and the image is in the data's units. An l2 prior is
- * solved by conjugate gradients and any other by FISTA. Interrupting the thread cancels the run.
+ * pattern or weights W, and y is k-space. s is the scan's typical brightness, so a prior's weight
+ * means the same for every scan and the image is in the data's units. g is the sum of the priors,
+ * and {@link Algorithm#suitedTo} picks the solver. Interrupting the thread cancels the run.
  */
 public final class Pics {
   private static final double BART_STEP = 0.95;
 
   private final ComplexArray kspace;
   private final ComplexArray maps;
-  private Prior prior = Priors.l2(0);
+  private Prior[] priors = {};
+  private @Nullable Algorithm algorithm;
+  private Consumer<Admm> admmOptions = _ -> {};
+  private boolean balancedByScale;
+  private boolean realValued;
   private int iterations = 30;
   private double step = Double.NaN;
   private boolean relativeStep;
@@ -57,15 +62,51 @@ public final class Pics {
     return new Pics(kspace, maps);
   }
 
-  /** Sets g; the default is none. */
-  public Pics prior(Prior term) {
-    prior = term;
+  /** Sets the terms of g; the default is none. */
+  public Pics prior(Prior... terms) {
+    priors = terms.clone();
     return this;
   }
 
-  /** Sets the number of iterations; the default is 30. */
+  /** Sets the solver instead of choosing it from the priors. */
+  public Pics algorithm(Algorithm choice) {
+    algorithm = choice;
+    return this;
+  }
+
+  /**
+   * Sets the number of iterations; the default is 30. For ADMM it also limits the total of inner
+   * steps, as in BART, so that it costs about as much as in the other solvers.
+   */
   public Pics iterations(int count) {
     iterations = count;
+    return this;
+  }
+
+  /** Sets {@linkplain Admm#penalty ADMM's ρ}; the default is 0.5. */
+  public Pics penalty(double rho) {
+    admmOptions = admmOptions.andThen(admm -> admm.penalty(rho));
+    return this;
+  }
+
+  /** Sets {@linkplain Admm#innerIterations ADMM's inner iterations}; the default is 10. */
+  public Pics innerIterations(int count) {
+    admmOptions = admmOptions.andThen(admm -> admm.innerIterations(count));
+    return this;
+  }
+
+  /**
+   * Makes s the {@linkplain PrimalDual#balance balance} of the primal-dual steps, as BART does. The
+   * speed of convergence then depends on the data's units.
+   */
+  public Pics balancedByScale() {
+    balancedByScale = true;
+    return this;
+  }
+
+  /** Lets A see only the real part of x. */
+  public Pics realValued() {
+    realValued = true;
     return this;
   }
 
@@ -98,14 +139,14 @@ public final class Pics {
     return this;
   }
 
-  /** Sets FISTA's step. By default it is 0.95 / ‖A‖², which converges for any maps. */
+  /** Sets the {@linkplain SteppedSolver step}. The default, 0.95 / L, converges for any maps. */
   public Pics step(double size) {
     step = size;
     relativeStep = false;
     return this;
   }
 
-  /** Sets FISTA's step to this fraction of 1 / ‖A‖², found by power iteration. */
+  /** Sets the step to this fraction of 1 / L, found by power iteration. */
   public Pics relativeStep(double fraction) {
     step = fraction;
     relativeStep = true;
@@ -147,6 +188,9 @@ public final class Pics {
       ComplexArray sampled = owner.own(Sampling.pattern(kspace));
       ComplexArray weights = pattern == null ? sampled : pattern;
       LinearOperator encoding = owner.own(encoding(image, weights));
+      if (realValued) {
+        encoding = owner.own(encoding.after(Operators.realPart(image)));
+      }
       kspace.shape().require(encoding.outputShape(), "k-space");
       ComplexArray data = pattern == null ? kspace : owner.own(ArrayMath.multiply(kspace, pattern));
       double[] brightness = {scale};
@@ -159,6 +203,9 @@ public final class Pics {
               double found =
                   trajectory == null ? DataScale.ofKspace(data) : DataScale.ofImage(adjoint);
               brightness[0] = found > 0 ? found : 1;
+            }
+            if (balancedByScale && solver instanceof PrimalDual primalDual) {
+              primalDual.balance(brightness[0]);
             }
             if (start != null) {
               solver.startFrom(ArrayMath.scale(start, start, normalised ? 1 : 1 / brightness[0]));
@@ -215,19 +262,21 @@ public final class Pics {
   }
 
   private LinearSolver<?> solver(LinearOperator encoding, ComplexArray data, ComplexArray weights) {
-    if (prior instanceof L2Prior l2) {
-      return ConjugateGradient.of(encoding, data).prior(l2);
+    Algorithm chosen = algorithm == null ? Algorithm.suitedTo(priors) : algorithm;
+    LinearSolver<?> solver = chosen.solver(encoding, data, priors);
+    if (solver instanceof Admm admm) {
+      admmOptions.accept(admm.innerBudget(iterations));
+    } else if (solver instanceof SteppedSolver<?> stepped) {
+      if (!Double.isNaN(step)) {
+        return relativeStep ? stepped.relativeStep(step) : stepped.step(step);
+      }
+      if (trajectory == null && chosen != Algorithm.PRIMAL_DUAL) {
+        double bound = largestMapEigenvalue() * Math.pow(largest(weights), 2);
+        // Normalised maps get BART's step exactly, and so its result.
+        stepped.step(bound == 0 || Math.abs(bound - 1) < 0.05 ? BART_STEP : BART_STEP / bound);
+      }
     }
-    Fista fista = Fista.of(encoding, data).prior(prior);
-    if (!Double.isNaN(step)) {
-      return relativeStep ? fista.relativeStep(step) : fista.step(step);
-    }
-    if (trajectory != null) {
-      return fista;
-    }
-    double bound = largestMapEigenvalue() * Math.pow(largest(weights), 2);
-    // Normalised maps get BART's step exactly, and so its result.
-    return fista.step(bound == 0 || Math.abs(bound - 1) < 0.05 ? BART_STEP : BART_STEP / bound);
+    return solver;
   }
 
   /**

@@ -1,7 +1,13 @@
 package io.github.bartj.prior;
 
+import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.ComplexArray;
+
 /** The usual regularisation terms. */
 public final class Priors {
+  private static final int SPACE = Axis.mask(Axis.spatial());
+
   private Priors() {}
 
   /** Returns ½ λ ‖x‖². */
@@ -9,9 +15,71 @@ public final class Priors {
     return new L2Prior(lambda);
   }
 
+  /** Returns λ ‖x‖₁. */
+  public static L1Prior l1(double lambda) {
+    return new L1Prior(checkWeight(lambda), 0);
+  }
+
   /** Returns λ ‖W x‖₁, for Daubechies' four-tap wavelet over space, with cycle spinning. */
   public static WaveletPrior wavelet(double lambda) {
     return new WaveletPrior(checkWeight(lambda));
+  }
+
+  /** Returns the isotropic total variation over space. */
+  public static TotalVariation totalVariation(double lambda) {
+    return new TotalVariation(checkWeight(lambda), SPACE, 0);
+  }
+
+  /** Returns the locally low-rank term for blocks of 8 voxels a side, with cycle spinning. */
+  public static LowRankPrior locallyLowRank(double lambda) {
+    return new LowRankPrior(checkWeight(lambda), SPACE, 8, true, false);
+  }
+
+  /** Returns the constraint that no real and no imaginary part is negative, as BART has it. */
+  public static Prior nonNegative() {
+    return _ -> (in, out, _) -> ArrayMath.positive(out, in);
+  }
+
+  /**
+   * Returns the plug-and-play term whose proximal map is this denoiser. It is given two contiguous
+   * arrays that lie apart, and the solver's step, by which it may scale its strength.
+   */
+  public static Prior denoiser(Proximal denoiser) {
+    return example ->
+        new InPlaceProximal(example.shape()) {
+          private final ComplexArray noisy = workspace.own(example.like(example.shape()));
+
+          @Override
+          void update(ComplexArray x, double step) {
+            denoiser.apply(noisy.copyFrom(x), x, step);
+          }
+        };
+  }
+
+  /** Returns BART's second-order total generalised variation along these axes. */
+  public static BartPrior generalisedVariation(double lambda, Axis... axes) {
+    return along("G", lambda, axes);
+  }
+
+  /**
+   * Returns BART's infimal convolution of two total variations along these axes, which must include
+   * one of space and one other.
+   */
+  public static BartPrior infimalVariation(double lambda, Axis... axes) {
+    return along("C", lambda, axes);
+  }
+
+  /** As {@link #infimalVariation}, of two total generalised variations. */
+  public static BartPrior infimalGeneralisedVariation(double lambda, Axis... axes) {
+    return along("V", lambda, axes);
+  }
+
+  /**
+   * Returns one of BART's own terms, spelled as for {@code pics -R}, such as {@code P:3:0:0.01}.
+   * The kinds are T, G, C, V, P (Laplacian), F (Fourier), R1 and R2 (imaginary part).
+   */
+  public static BartPrior bart(String term) {
+    return BartPrior.of(term);
   }
 
   static double checkWeight(double lambda) {
@@ -20,5 +88,9 @@ public final class Priors {
           "a regularisation weight must be finite and not negative, but is " + lambda);
     }
     return lambda;
+  }
+
+  private static BartPrior along(String kind, double lambda, Axis[] axes) {
+    return bart(kind + ":" + Axis.mask(axes) + ":0:" + checkWeight(lambda));
   }
 }

@@ -6,8 +6,8 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.internal.kernel.Kernels;
 import io.github.bartj.internal.kernel.WaveletFilter;
 import io.github.bartj.internal.kernel.WaveletShrinkage;
-import io.github.bartj.internal.memory.Buffer;
 import io.github.bartj.internal.memory.View;
+import io.github.bartj.linop.WaveletFamily;
 
 /**
  * The term λ ‖W x‖₁, where W is BART's wavelet transform with mirrored edges. An axis is split
@@ -15,27 +15,18 @@ import io.github.bartj.internal.memory.View;
  * Immutable.
  */
 public final class WaveletPrior implements Prior {
-  /** The wavelets. */
-  public enum Family {
-    /** Haar's: two taps. */
-    HAAR,
-    /** Daubechies' with two vanishing moments: four taps. */
-    DAUBECHIES_2,
-    /** The biorthogonal 9/7 wavelet of Cohen, Daubechies and Feauveau. */
-    CDF_44
-  }
-
   private final double lambda;
   private final int axes;
   private final int jointAxes;
-  private final Family family;
+  private final WaveletFamily family;
   private final boolean cycleSpinning;
 
   WaveletPrior(double lambda) {
-    this(lambda, Axis.mask(Axis.spatial()), 0, Family.DAUBECHIES_2, true);
+    this(lambda, Axis.mask(Axis.spatial()), 0, WaveletFamily.DAUBECHIES_2, true);
   }
 
-  private WaveletPrior(double lambda, int axes, int jointAxes, Family family, boolean spinning) {
+  private WaveletPrior(
+      double lambda, int axes, int jointAxes, WaveletFamily family, boolean spinning) {
     this.lambda = lambda;
     this.axes = axes;
     this.jointAxes = jointAxes;
@@ -54,7 +45,7 @@ public final class WaveletPrior implements Prior {
   }
 
   /** Returns this term with another wavelet. */
-  public WaveletPrior family(Family newFamily) {
+  public WaveletPrior family(WaveletFamily newFamily) {
     return new WaveletPrior(lambda, axes, jointAxes, newFamily, cycleSpinning);
   }
 
@@ -71,16 +62,15 @@ public final class WaveletPrior implements Prior {
     return new Shrinkage(example);
   }
 
-  private final class Shrinkage implements Proximal {
-    private final Shape shape;
+  private final class Shrinkage extends InPlaceProximal {
     private final int[] shiftRanges = new int[View.AXES];
     private final long[] shifts = new long[View.AXES];
     private final ShiftSequence sequence = new ShiftSequence(1);
     private final WaveletShrinkage kernel;
-    private boolean closed;
 
     Shrinkage(ComplexArray example) {
-      shape = example.shape();
+      super(example.shape());
+      Shape shape = example.shape();
       WaveletFilter filter = WaveletFilter.valueOf(family.name());
       int split = 0;
       for (Axis axis : Axis.fromMask(axes)) {
@@ -101,44 +91,18 @@ public final class WaveletPrior implements Prior {
             Axis.fromMask(split & jointAxes)[0].describe() + " is both transformed and joint");
       }
       kernel =
-          Kernels.primitives(View.of(example))
-              .waveletShrinkage(shape.sizes(), split, jointAxes, filter);
+          workspace.own(
+              Kernels.primitives(View.of(example))
+                  .waveletShrinkage(shape.sizes(), split, jointAxes, filter));
     }
 
     @Override
-    public synchronized void apply(ComplexArray in, ComplexArray out, double step) {
-      if (closed) {
-        throw new IllegalStateException("the proximal map is closed");
-      }
-      in.shape().require(shape, "the input");
-      out.shape().require(shape, "the output");
-      if (!out.isContiguous()) {
-        try (ComplexArray packed = in.copy()) {
-          apply(packed, packed, step);
-          out.copyFrom(packed);
-        }
-        return;
-      }
-      View target = View.of(out);
-      if (!target.coincides(View.of(in))) {
-        out.copyFrom(in);
-      }
+    void update(ComplexArray x, double step) {
+      View target = View.of(x);
       for (int axis = 0; axis < View.AXES; axis++) {
         shifts[axis] = sequence.next(shiftRanges[axis]) % target.size(axis);
       }
-      Buffer held = target.buffer();
-      held.acquire();
-      try {
-        kernel.apply(target, target, (float) (lambda * step), shifts);
-      } finally {
-        held.release();
-      }
-    }
-
-    @Override
-    public synchronized void close() {
-      closed = true;
-      kernel.close();
+      kernel.apply(target, target, (float) (lambda * step), shifts);
     }
   }
 }

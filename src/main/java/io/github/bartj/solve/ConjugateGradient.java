@@ -22,6 +22,15 @@ public final class ConjugateGradient extends LinearSolver<ConjugateGradient> {
     return new ConjugateGradient(operator, data);
   }
 
+  /**
+   * Returns a solver of (M + λ) x = b, for an operator M that is Hermitian and not negative. The
+   * residual is relative to ‖b‖.
+   */
+  public static ConjugateGradient ofSystem(LinearOperator matrix, ComplexArray rightSide) {
+    matrix.outputShape().require(matrix.inputShape(), "the matrix's output");
+    return new ConjugateGradient(new GivenSystem(matrix), rightSide);
+  }
+
   /** Sets λ. */
   public ConjugateGradient prior(L2Prior prior) {
     lambda = prior.lambda();
@@ -49,6 +58,31 @@ public final class ConjugateGradient extends LinearSolver<ConjugateGradient> {
     }
     steps.restart();
     return new Run(steps, estimate);
+  }
+
+  /** Stands for an A with AᴴA = M, of which the solver needs only that and Aᴴy = b. */
+  private static final class GivenSystem extends LinearOperator {
+    private final LinearOperator matrix;
+
+    GivenSystem(LinearOperator matrix) {
+      super(matrix.inputShape(), matrix.inputShape());
+      this.matrix = matrix;
+    }
+
+    @Override
+    protected void forward(ComplexArray in, ComplexArray out) {
+      out.copyFrom(in);
+    }
+
+    @Override
+    protected void backward(ComplexArray in, ComplexArray out) {
+      out.copyFrom(in);
+    }
+
+    @Override
+    protected void gram(ComplexArray in, ComplexArray out) {
+      matrix.apply(in, out);
+    }
   }
 
   private record Run(ConjugateDirections steps, ComplexArray estimate) implements Method {

@@ -25,23 +25,6 @@ final class ComposedSweep implements Sweep {
   }
 
   @Override
-  public Sweep addNeighbours(Viewed out, double weight, Viewed x, int axis, int offset) {
-    long size = View.of(out).size(axis);
-    long cut = Math.floorMod(offset, size);
-    if (cut == 0) {
-      return add(out, weight, x);
-    }
-    try (holds) {
-      Primitives provider = provider(out, x);
-      View head = range(out, axis, 0, size - cut);
-      provider.combine(head, 1, head, (float) weight, range(x, axis, cut, size));
-      View tail = range(out, axis, size - cut, size);
-      provider.combine(tail, 1, tail, (float) weight, range(x, axis, 0, cut));
-    }
-    return this;
-  }
-
-  @Override
   public double dot(Viewed x, Viewed y) {
     try (holds) {
       return provider(x, y).realDot(View.of(x), View.of(y));
@@ -58,13 +41,5 @@ final class ComposedSweep implements Sweep {
     holds.add(View.of(first));
     holds.add(View.of(second));
     return Kernels.primitives(View.of(first));
-  }
-
-  private static View range(Viewed array, int axis, long from, long to) {
-    View whole = View.of(array);
-    long[] sizes = whole.sizes();
-    sizes[axis] = to - from;
-    long address = whole.address() + from * whole.stride(axis);
-    return new View(whole.buffer(), address, sizes, whole.strides());
   }
 }

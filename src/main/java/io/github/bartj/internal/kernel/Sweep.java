@@ -24,9 +24,6 @@ public interface Sweep extends AutoCloseable {
   /** out += weight x, where x is not out. */
   Sweep add(Viewed out, double weight, Viewed x);
 
-  /** out[i] += weight x[i + offset], circularly along an axis. The offset is 1 or -1. */
-  Sweep addNeighbours(Viewed out, double weight, Viewed x, int axis, int offset);
-
   /** Flushes, and returns the real part of the sum of x conj(y). */
   double dot(Viewed x, Viewed y);
 
@@ -37,6 +34,9 @@ public interface Sweep extends AutoCloseable {
 
   /** A sweep on vector kernels. */
   interface Fused extends Sweep {
+    /** out[i] += weight x[i + offset], circularly along an axis. The offset is 1 or -1. */
+    Sweep addNeighbours(Viewed out, double weight, Viewed x, int axis, int offset);
+
     /**
      * With s = max(0, 1 - threshold / the joint norm of all v) at each position, sets each pull to
      * (pullBase + pullGain s) v, and then each v to (1 - removed s) v. Flushes.
