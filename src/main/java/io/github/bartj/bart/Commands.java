@@ -1,6 +1,7 @@
 package io.github.bartj.bart;
 
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.internal.core.Channel;
 import io.github.bartj.internal.core.Completion;
 import io.github.bartj.internal.core.Invocation;
@@ -64,6 +65,7 @@ final class Commands implements CommandRunner {
           "`%s` has %s {} for inputs, but %s arrays were given"
               .formatted(String.join(" ", given), words.inputs(), inputs.length));
     }
+    Device home = deviceOf(inputs);
     Transcript transcript = new Transcript();
     Completion completion = invoke(words, inputs, transcript);
     transcript.finish();
@@ -73,7 +75,16 @@ final class Commands implements CommandRunner {
     if (completion.status() != 0) {
       throw failure(given, inputs, transcript, completion.status());
     }
-    return new Bart.Result(outputs(given, completion), transcript.output(), completion.peakBytes());
+    return new Bart.Result(
+        outputs(given, completion, home), transcript.output(), completion.peakBytes());
+  }
+
+  /** BART's commands map their arrays on the host, so those of a device are staged through it. */
+  private static Device deviceOf(ComplexArray[] inputs) {
+    for (ComplexArray input : inputs) {
+      View.of(inputs[0]).buffer().requireSameDevice(View.of(input).buffer());
+    }
+    return inputs.length == 0 ? Device.cpu() : inputs[0].device();
   }
 
   private Completion invoke(Words words, ComplexArray[] inputs, Transcript transcript) {
@@ -81,7 +92,7 @@ final class Commands implements CommandRunner {
     try {
       List<View> views = new ArrayList<>();
       for (ComplexArray input : inputs) {
-        held.add(input.contiguous());
+        held.add(input.device().isHost() ? input.contiguous() : input.to(Device.cpu()));
         views.add(View.of(held.getLast()));
       }
       boolean lend = READ_ONLY.contains(words.resolved().getFirst());
@@ -91,7 +102,8 @@ final class Commands implements CommandRunner {
     }
   }
 
-  private static List<ComplexArray> outputs(List<String> given, Completion completion) {
+  private static List<ComplexArray> outputs(
+      List<String> given, Completion completion, Device home) {
     List<ComplexArray> outputs = new ArrayList<>();
     for (Optional<View> output : completion.outputs()) {
       output.ifPresent(view -> outputs.add(Viewed.array(ComplexArray.class, view, true)));
@@ -104,7 +116,11 @@ final class Commands implements CommandRunner {
               .formatted(String.join(" ", given), missing),
           1);
     }
-    return outputs;
+    try {
+      return outputs.stream().map(output -> output.to(home)).toList();
+    } finally {
+      outputs.forEach(ComplexArray::close);
+    }
   }
 
   private static BartException failure(

@@ -1,6 +1,8 @@
 package io.github.bartj.cli;
 
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
+import io.github.bartj.internal.memory.View;
 import io.github.bartj.io.ArrayFiles;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -20,7 +22,16 @@ final class NamedArrays implements Operands, AutoCloseable {
   private final Map<String, ComplexArray> results = new LinkedHashMap<>();
   private final List<ComplexArray> lent = new ArrayList<>();
 
+  /** Where the caller's arrays lie, and its results will. */
+  private final Device home;
+
+  private Device workplace = Device.cpu();
+
   NamedArrays(List<String> words, ComplexArray[] inputs) throws NotCovered {
+    home = inputs.length == 0 ? Device.cpu() : inputs[0].device();
+    for (ComplexArray input : inputs) {
+      View.of(inputs[0]).buffer().requireSameDevice(View.of(input).buffer());
+    }
     for (String word : words) {
       // Numbered placeholders stay apart however options and operands are ordered.
       if (word.endsWith("{}")) {
@@ -49,9 +60,19 @@ final class NamedArrays implements Operands, AutoCloseable {
   }
 
   @Override
+  public void allowDevice(boolean gpu) {
+    workplace = home.isHost() ? Device.getDefault() : home;
+    if (gpu && workplace.isHost()) {
+      workplace = Device.cuda(0);
+    }
+  }
+
+  @Override
   public ComplexArray input(String name) throws NotCovered, IOException {
     ComplexArray array = given.get(name);
-    lent.add(array != null ? array.contiguous() : ArrayFiles.map(file(name)));
+    try (ComplexArray source = array != null ? array.contiguous() : ArrayFiles.map(file(name))) {
+      lent.add(source.to(workplace));
+    }
     return lent.getLast();
   }
 
@@ -76,7 +97,7 @@ final class NamedArrays implements Operands, AutoCloseable {
       if (result == null) {
         throw new IllegalArgumentException("{out} stands where the command has no output");
       }
-      outputs.add(result.share());
+      outputs.add(result.to(home));
     }
     return outputs;
   }

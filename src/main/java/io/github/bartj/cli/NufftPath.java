@@ -21,12 +21,13 @@ final class NufftPath implements FastPath {
             "x|d|D=",
             "P",
             "t",
-            "r",
+            "r", "g",
             "lowmem",
             "no-precomp",
             "oversampling|o=",
             "width|w=",
             "nufft-conf=");
+    operands.allowDevice(options.has("g"));
     NufftPolicy policy = NufftOptions.policy(options);
     List<String> names = options.operands(3, 3);
     ComplexArray in = operands.input(names.get(1));

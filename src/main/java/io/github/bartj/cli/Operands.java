@@ -5,6 +5,14 @@ import java.io.IOException;
 
 /** The arrays that a command line names, whether they are files or lie in memory. */
 interface Operands {
+  /**
+   * Says that the command computes on any device, so that later inputs are lent where it should
+   * run. Without this they are lent on the host.
+   *
+   * @param gpu whether the command line has {@code -g}
+   */
+  void allowDevice(boolean gpu);
+
   /** Lends a contiguous array until the command ends. It must be neither changed nor closed. */
   ComplexArray input(String name) throws NotCovered, IOException;
 

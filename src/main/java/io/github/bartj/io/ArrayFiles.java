@@ -1,6 +1,7 @@
 package io.github.bartj.io;
 
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +38,9 @@ public final class ArrayFiles {
 
   /** Writes an array. A file that exists is replaced once the new one is whole. */
   public static void write(Path file, ComplexArray array) throws IOException {
-    formatToWrite(file).write(file, array);
+    try (ComplexArray onHost = array.to(Device.cpu())) {
+      formatToWrite(file).write(file, onHost);
+    }
   }
 
   /** Throws if {@link #write} would refuse this name. Call it before a long computation. */

@@ -50,6 +50,10 @@ sealed interface CoilConvolution extends AutoCloseable {
   record Fused(CoilConvolutions.Plan plan) implements CoilConvolution {
     @Override
     public void apply(ComplexArray in, ComplexArray out) {
+      if (!in.device().isHost()) {
+        throw new IllegalArgumentException(
+            "the operator's maps are on cpu, but its input is " + in);
+      }
       plan.apply(View.of(out).address(), View.of(in).address());
     }
 
@@ -59,8 +63,13 @@ sealed interface CoilConvolution extends AutoCloseable {
     }
   }
 
-  /** Coil by coil, from the array primitives and the FFT library. */
+  /**
+   * From the array primitives and the FFT library: coil by coil on the host, for the cache's sake,
+   * and many coils at once on a device, where each call costs a launch.
+   */
   final class Composed implements CoilConvolution {
+    private static final long MOST_BATCH_BYTES = 512L << 20;
+
     private final ComplexArray[] coilMaps;
     private final ComplexArray weights;
     private final ComplexArray padded;
@@ -69,10 +78,12 @@ sealed interface CoilConvolution extends AutoCloseable {
     private final Workspace workspace;
 
     Composed(Shape image, ComplexArray maps, ComplexArray spectrum, Workspace owner) {
-      coilMaps = new ComplexArray[Math.toIntExact(maps.size(Axis.COIL))];
-      Arrays.setAll(coilMaps, coil -> maps.slice(Axis.COIL, coil));
       Axis[] axes = transformedAxes(spectrum.shape());
-      Shape shape = image.without(Axis.MAPS).without(axes).broadcast(spectrum.shape());
+      Shape oneCoil = image.without(Axis.MAPS).without(axes).broadcast(spectrum.shape());
+      long batch = batch(maps, oneCoil);
+      coilMaps = new ComplexArray[Math.toIntExact(maps.size(Axis.COIL) / batch)];
+      Arrays.setAll(coilMaps, i -> maps.range(Axis.COIL, i * batch, (i + 1) * batch));
+      Shape shape = oneCoil.with(Axis.COIL, batch);
       padded = owner.own(maps.like(shape));
       ComplexArray part = padded;
       for (Axis axis : axes) {
@@ -91,8 +102,10 @@ sealed interface CoilConvolution extends AutoCloseable {
     public void apply(ComplexArray in, ComplexArray out) {
       out.fill(0, 0);
       for (ComplexArray maps : coilMaps) {
-        padded.fill(0, 0);
-        ArrayMath.multiplyAdd(corner, in, maps, false);
+        if (corner.nbytes() < padded.nbytes()) {
+          padded.fill(0, 0);
+        }
+        ArrayMath.multiply(corner, in, maps);
         transform(0);
         ArrayMath.multiply(padded, padded, weights);
         transform(1);
@@ -103,6 +116,16 @@ sealed interface CoilConvolution extends AutoCloseable {
     @Override
     public void close() {
       workspace.close();
+    }
+
+    private static long batch(ComplexArray maps, Shape oneCoil) {
+      long coils = maps.size(Axis.COIL);
+      long room = maps.device().isHost() ? 1 : MOST_BATCH_BYTES / View.ELEMENT / oneCoil.elements();
+      long batch = Math.clamp(room, 1, coils);
+      while (coils % batch != 0) {
+        batch--;
+      }
+      return batch;
     }
 
     private void transform(int direction) {

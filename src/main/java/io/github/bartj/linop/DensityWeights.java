@@ -26,10 +26,10 @@ final class DensityWeights {
     Shape shape = space.broadcast(samples.only(image.axes()).without(Axis.spatial()));
     try (Workspace owner = new Workspace()) {
       Nufft nufft = owner.own(Nufft.of(trajectory, shape, POLICY));
-      ComplexArray window = owner.own(window(space));
-      ComplexArray spread = owner.own(ComplexArray.allocate(shape));
-      ComplexArray density = owner.own(ComplexArray.allocate(samples));
-      ComplexArray weights = owner.own(ComplexArray.ones(samples));
+      ComplexArray window = owner.own(owner.own(window(space)).to(trajectory.device()));
+      ComplexArray spread = owner.own(window.like(shape));
+      ComplexArray density = owner.own(window.like(samples));
+      ComplexArray weights = owner.own(window.like(samples).fill(1, 0));
       for (int i = 0; i < ITERATIONS; i++) {
         nufft.applyAdjoint(weights, spread);
         nufft.apply(ArrayMath.multiply(spread, spread, window), density);

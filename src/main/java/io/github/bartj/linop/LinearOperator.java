@@ -223,6 +223,7 @@ public abstract class LinearOperator implements AutoCloseable {
     parts.checkOpen();
     in.shape().require(direction == Direction.ADJOINT ? outputShape : inputShape, "the input");
     out.shape().require(resultShape(direction), "the output");
+    View.of(in).buffer().requireSameDevice(View.of(out).buffer());
     boolean inPlace = worksInPlace() && View.of(in).coincides(View.of(out));
     if (!in.isContiguous() || (!inPlace && View.of(in).overlaps(View.of(out)))) {
       try (ComplexArray copy = in.copy()) {

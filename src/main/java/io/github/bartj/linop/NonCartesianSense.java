@@ -39,8 +39,7 @@ public final class NonCartesianSense extends LinearOperator {
     sampleFactors = factors.samples;
     policy = options.policy;
     this.nufft = nufft;
-    trajectory =
-        parts.own(Trajectory.of(options.trajectory.coordinates(), options.trajectory.unit()));
+    trajectory = parts.own(options.trajectory.to(imageFactors.device()));
     toeplitz = chooseToeplitz(options.normal, factors.summed.length == 0);
     own(parts.handOver());
   }
@@ -251,7 +250,7 @@ public final class NonCartesianSense extends LinearOperator {
                 ? planned
                 : parts.own(
                     Nufft.of(
-                        trajectory,
+                        parts.own(trajectory.to(maps.device())),
                         coilImages.broadcast(factors.image.shape().without(Axis.MAPS)),
                         policy));
         return new NonCartesianSense(this, factors, nufft, parts);

@@ -2,15 +2,19 @@ package io.github.bartj.linop;
 
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.fft.NufftPolicy;
+import io.github.bartj.internal.device.DeviceBackend;
 import io.github.bartj.internal.kernel.NufftEngine;
 import io.github.bartj.internal.kernel.NufftEngine.Problem;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Along an axis beyond the third, a trajectory of size 1 serves every image, such as every
  * coil's; one of the image's size gives each image its own; and where only the trajectory has
  * several positions, all of them sample the same image.
+ *
+ * <p>It is planned for the trajectory's {@linkplain Trajectory#device device}, and again when it is
+ * first applied on another.
  */
 public final class Nufft extends LinearOperator {
   /** The most samples in one frame. */
@@ -36,6 +43,7 @@ public final class Nufft extends LinearOperator {
   final NufftPolicy policy;
 
   private final Role[] roles = new Role[View.AXES];
+  private final Map<Device, Nufft> elsewhere = new HashMap<>();
   private final Problem problem;
   private final NufftEngine engine;
   private final @Nullable ComplexArray stagedImage;
@@ -55,7 +63,8 @@ public final class Nufft extends LinearOperator {
     if (counts[0] > MAX_SAMPLES) {
       throw new IllegalArgumentException("a frame has " + counts[0] + " samples; the most is 2^30");
     }
-    try (ComplexArray staged = stage(cycles.shape())) {
+    this.trajectory = own(trajectory.share());
+    try (ComplexArray staged = stage(cycles.shape(), Device.cpu())) {
       View ordered = View.of(staged == null ? cycles : staged.copyFrom(cycles));
       problem =
           new Problem(
@@ -67,11 +76,10 @@ public final class Nufft extends LinearOperator {
               policy.tolerance(),
               policy.oversampling(),
               policy.kernelWidth());
-      engine = own(NufftEngines.plan(problem, ordered));
+      engine = own(planEngine(ordered));
     }
     stagedImage = ownedStage(image);
     stagedSamples = ownedStage(kspace);
-    this.trajectory = own(trajectory.share());
     this.policy = policy;
   }
 
@@ -88,7 +96,9 @@ public final class Nufft extends LinearOperator {
     }
   }
 
-  /** Returns what computes it: {@code batched}, {@code finufft} or {@code bart}. */
+  /**
+   * Returns what computes it: {@code batched}, {@code finufft}, {@code cufinufft} or {@code bart}.
+   */
   public String engine() {
     return engine.name();
   }
@@ -119,6 +129,11 @@ public final class Nufft extends LinearOperator {
       @Nullable ComplexArray inStage,
       ComplexArray out,
       @Nullable ComplexArray outStage) {
+    if (!in.device().equals(trajectory.device())) {
+      Direction direction = forward ? Direction.FORWARD : Direction.ADJOINT;
+      elsewhere.computeIfAbsent(in.device(), this::planOn).run(direction, in, out);
+      return;
+    }
     long source = View.of(inStage == null ? in : inStage.copyFrom(in)).address();
     long target = View.of(outStage == null ? out : outStage).address();
     for (int frame = 0; frame < problem.frames(); frame++) {
@@ -135,15 +150,28 @@ public final class Nufft extends LinearOperator {
     }
   }
 
+  private NufftEngine planEngine(View coordinates) {
+    try (ComplexArray example = trajectory.device().allocate(Shape.of())) {
+      DeviceBackend device = View.of(example).buffer().device();
+      return device == null ? NufftEngines.plan(problem, coordinates) : device.planNufft(problem);
+    }
+  }
+
+  private Nufft planOn(Device device) {
+    try (Trajectory moved = trajectory.to(device)) {
+      return own(of(moved, inputShape(), policy));
+    }
+  }
+
   private @Nullable ComplexArray ownedStage(Shape shape) {
-    ComplexArray stage = stage(shape);
+    ComplexArray stage = stage(shape, trajectory.device());
     return stage == null ? null : own(stage);
   }
 
   /**
    * An array whose axes lie in memory in the order of their roles, unless a contiguous one's do.
    */
-  private @Nullable ComplexArray stage(Shape shape) {
+  private @Nullable ComplexArray stage(Shape shape, Device device) {
     Axis[] order = shape.axes();
     Arrays.sort(order, Comparator.comparing(axis -> roles[axis.index()]));
     if (Arrays.equals(order, shape.axes())) {
@@ -155,7 +183,7 @@ public final class Nufft extends LinearOperator {
       strides[axis.index()] = stride;
       stride *= shape.size(axis);
     }
-    View memory = View.of(ComplexArray.allocate(shape));
+    View memory = View.of(device.allocate(shape));
     return Viewed.array(
         ComplexArray.class,
         new View(memory.buffer(), memory.address(), shape.sizes(), strides),

@@ -67,7 +67,7 @@ record TimeSegments(ComplexArray phases, ComplexArray interpolators) implements 
   private static ComplexArray tabulate(ComplexArray argument, int count, Factor factor) {
     float[] arguments = argument.toFloatArray();
     Shape shape = argument.shape();
-    ComplexArray table = ComplexArray.allocate(shape.with(AXIS, count));
+    ComplexArray table = argument.like(shape.with(AXIS, count));
     float[] values = new float[arguments.length];
     for (int segment = 0; segment < count; segment++) {
       for (int i = 0; i < values.length; i += 2) {
@@ -75,8 +75,9 @@ record TimeSegments(ComplexArray phases, ComplexArray interpolators) implements 
         values[i] = (float) value.real();
         values[i + 1] = (float) value.imaginary();
       }
-      try (ComplexArray part = ComplexArray.of(shape, values)) {
-        table.slice(AXIS, segment).copyFrom(part);
+      try (ComplexArray part = ComplexArray.of(shape, values);
+          ComplexArray moved = part.to(table.device())) {
+        table.slice(AXIS, segment).copyFrom(moved);
       }
     }
     return table;

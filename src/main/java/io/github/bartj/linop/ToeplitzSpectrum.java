@@ -64,11 +64,11 @@ final class ToeplitzSpectrum {
     try (Workspace owner = new Workspace()) {
       Nufft nufft =
           owner.own(Nufft.of(trajectory, space.broadcast(frames).with(Axis.COIL, parts), finer));
-      ComplexArray data = owner.own(ComplexArray.allocate(nufft.outputShape()));
-      ArrayMath.multiply(data, owner.own(ramps(parts)), weights);
+      ComplexArray data = owner.own(weights.like(nufft.outputShape()));
+      ArrayMath.multiply(data, owner.own(owner.own(ramps(parts)).to(data.device())), weights);
       ComplexArray spread =
           owner.own(nufft.applyAdjoint(ArrayMath.multiplyConjugate(data, data, weights)));
-      ComplexArray spectrum = owner.own(ComplexArray.zeros(grid.broadcast(frames)));
+      ComplexArray spectrum = owner.own(data.like(grid.broadcast(frames)).fill(0, 0));
       double scale = (padded.isEmpty() ? 1 : 2) / Math.sqrt((double) space.elements());
       for (int part = 0; part < parts; part++) {
         place(spread.slice(Axis.COIL, part), part, spectrum, scale);

@@ -3,6 +3,7 @@ package io.github.bartj.linop;
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
@@ -45,10 +46,13 @@ public final class Trajectory implements AutoCloseable {
 
   private final ComplexArray coordinates;
   private final Unit unit;
+  private final Device device;
   private final double[] reach = new double[COORDINATES];
 
-  private Trajectory(ComplexArray coordinates, Unit unit) {
+  /** The coordinates stay on the host, where every engine's plan is made. */
+  private Trajectory(ComplexArray coordinates, Unit unit, Device device) {
     this.coordinates = coordinates;
+    this.device = device;
     this.unit = unit;
     long address = View.of(coordinates).address();
     for (int axis = 0; axis < COORDINATES; axis++) {
@@ -62,7 +66,9 @@ public final class Trajectory implements AutoCloseable {
 
   /** Returns a copy of these coordinates, of which there are one to three along axis 0. */
   public static Trajectory of(ComplexArray coordinates, Unit unit) {
-    return new Trajectory(threeCoordinates(coordinates), unit);
+    try (ComplexArray onHost = coordinates.to(Device.cpu())) {
+      return new Trajectory(threeCoordinates(onHost), unit, coordinates.device());
+    }
   }
 
   /** Returns coordinates in 1/m, for a field of view with one length in metres per coordinate. */
@@ -76,9 +82,23 @@ public final class Trajectory implements AutoCloseable {
               + " lengths");
     }
     try (ComplexArray lengths = ComplexArray.ofReal(Shape.of(fieldOfView.length), fieldOfView);
-        ComplexArray cycles = ArrayMath.multiply(coordinates, lengths)) {
+        ComplexArray factors = lengths.to(coordinates.device());
+        ComplexArray cycles = ArrayMath.multiply(coordinates, factors)) {
       return of(cycles, Unit.CYCLES_PER_FIELD_OF_VIEW);
     }
+  }
+
+  /**
+   * Returns these positions for work on a device, for the caller to close. Transforms along them
+   * are planned there, and their density weights lie there.
+   */
+  public Trajectory to(Device target) {
+    return new Trajectory(coordinates.share(), unit, target);
+  }
+
+  /** Returns the device of the coordinates that were given, or the one of {@link #to}. */
+  public Device device() {
+    return device;
   }
 
   /** Returns the unit. */
@@ -111,7 +131,7 @@ public final class Trajectory implements AutoCloseable {
   }
 
   /**
-   * Returns the coordinates in cycles per field of view, for images of this shape.
+   * Returns the coordinates in cycles per field of view, on the host, for images of this shape.
    *
    * @throws IllegalArgumentException if their range belies the unit
    */
@@ -155,7 +175,7 @@ public final class Trajectory implements AutoCloseable {
 
   /** A second owner of the coordinates. */
   Trajectory share() {
-    return new Trajectory(coordinates.share(), unit);
+    return to(device);
   }
 
   ComplexArray coordinates() {

@@ -21,9 +21,12 @@ final class WorkingArray implements AutoCloseable {
   }
 
   ComplexArray like(ComplexArray example) {
-    if (array == null) {
-      array = example.like(shape);
-      initialiser.accept(array);
+    if (array == null || !array.device().equals(example.device())) {
+      try (ComplexArray made = example.like(shape)) {
+        initialiser.accept(made);
+        close();
+        array = made.share();
+      }
     }
     return array;
   }

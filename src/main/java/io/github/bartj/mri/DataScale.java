@@ -4,6 +4,7 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.fft.Fft;
 import java.util.Arrays;
@@ -19,7 +20,8 @@ final class DataScale {
 
   /** From a low-resolution image of Cartesian k-space; 0 if its centre is empty. */
   static double ofKspace(ComplexArray kspace) {
-    try (ComplexArray region = Sampling.calibrationRegion(kspace, CALIBRATION).copy();
+    try (ComplexArray onHost = Sampling.calibrationRegion(kspace, CALIBRATION).to(Device.cpu());
+        ComplexArray region = onHost.copy();
         Fft toImage = Fft.of(region.shape(), Axis.spatial()).inverse().unitary()) {
       // BART has modulated k-space by now, which moves this image by a fraction of a pixel.
       for (Axis axis : region.shape().only(Axis.spatial()).axes()) {

@@ -3,6 +3,7 @@ package io.github.bartj.mri;
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.bart.Bart;
 import io.github.bartj.internal.backend.LinearAlgebra;
@@ -10,6 +11,7 @@ import io.github.bartj.internal.kernel.EigenMaps;
 import io.github.bartj.internal.kernel.EigenMaps.Problem;
 import io.github.bartj.internal.kernel.Kernels;
 import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.memory.Workspace;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.DoubleConsumer;
@@ -190,11 +192,33 @@ public final class Espirit {
     return array.slice(Axis.SLICE, slice % slices).slice(Axis.BATCH, slice / slices);
   }
 
+  /** The eigendecompositions need the host's LAPACK. */
+  private void computeOnHost(
+      ComplexArray slice,
+      ComplexArray maps,
+      @Nullable ComplexArray values,
+      DoubleConsumer progress) {
+    try (Workspace owner = new Workspace()) {
+      ComplexArray hostMaps = owner.own(ComplexArray.allocate(maps.shape()));
+      ComplexArray hostValues =
+          values == null ? null : owner.own(ComplexArray.allocate(values.shape()));
+      computeSlice(owner.own(slice.to(Device.cpu())), hostMaps, hostValues, progress);
+      maps.copyFrom(owner.own(hostMaps.to(maps.device())));
+      if (values != null && hostValues != null) {
+        values.copyFrom(owner.own(hostValues.to(values.device())));
+      }
+    }
+  }
+
   private void computeSlice(
       ComplexArray slice,
       ComplexArray maps,
       @Nullable ComplexArray values,
       DoubleConsumer progress) {
+    if (!slice.device().isHost()) {
+      computeOnHost(slice, maps, values, progress);
+      return;
+    }
     progress.accept(0);
     try (ComplexArray centre = Sampling.calibrationRegion(slice, region).copy()) {
       Shape used = kernelFor(centre.shape());

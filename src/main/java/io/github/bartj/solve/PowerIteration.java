@@ -10,7 +10,8 @@ import java.util.function.BiConsumer;
 /**
  * Finds the largest eigenvalue of AᴴA, which is ‖A‖², from below. The estimate is the eigenvector,
  * and its norm is the eigenvalue. The residual is the eigenvalue's relative change; the default
- * tolerance is 1e-6. It starts from seeded noise, unless it is given a start.
+ * tolerance is 1e-6. It starts from seeded noise, unless it is given a start, which it needs on a
+ * device other than the host.
  */
 public final class PowerIteration extends Solver<PowerIteration> {
   private final BiConsumer<ComplexArray, ComplexArray> normal;
