@@ -4,6 +4,7 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.fft.NufftPolicy;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.mri.Nlinv;
 import java.io.IOException;
@@ -16,7 +17,16 @@ final class NlinvPath implements FastPath {
   public void run(List<String> arguments, Operands operands) throws NotCovered, IOException {
     BartOptions options =
         BartOptions.parse(
-            arguments, "i=", "S", "N", "M=", "alpha=", "reduction-factor=", "t=", "x|dims=");
+            arguments,
+            "i=",
+            "S",
+            "N",
+            "M=",
+            "alpha=",
+            "reduction-factor=",
+            "t=",
+            "x|dims=",
+            "nufft-conf=");
     List<String> names = options.operands(2, 3);
     int iterations = options.integer("i", 8);
     float alpha = options.real("alpha", 1);
@@ -43,7 +53,9 @@ final class NlinvPath implements FastPath {
       if (trajectory != null) {
         Shape matrix = options.has("x") ? options.sizes("x", 1) : trajectory.matrix();
         NufftPath.requireInside(trajectory, matrix);
-        nlinv.trajectory(trajectory, matrix);
+        nlinv
+            .trajectory(trajectory, matrix)
+            .policy(NufftOptions.policy(options, NufftPolicy.forCalibration()));
       }
       try (Nlinv.Result result = nlinv.run()) {
         if (!options.has("N")) {

@@ -24,6 +24,11 @@ final class NufftOptions {
    * {@code width}.
    */
   static NufftPolicy policy(BartOptions options) throws NotCovered {
+    return policy(options, NufftPolicy.getDefault());
+  }
+
+  /** As {@link #policy(BartOptions)}, for a command that usually has another policy. */
+  static NufftPolicy policy(BartOptions options, NufftPolicy usual) throws NotCovered {
     if (Settings.NUFFT.get().equals("bart")) {
       throw new NotCovered("BART's gridder was asked for");
     }
@@ -39,7 +44,7 @@ final class NufftOptions {
         default -> {}
       }
     }
-    return given.appliedTo(NufftPolicy.getDefault());
+    return given.appliedTo(usual);
   }
 
   private void read(String setting) throws NotCovered {

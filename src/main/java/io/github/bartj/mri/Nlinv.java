@@ -49,7 +49,7 @@ public final class Nlinv {
   private double leastAlpha;
   private boolean raw;
   private boolean dataUnits = true;
-  private NufftPolicy policy = NufftPolicy.CALIBRATION;
+  private NufftPolicy policy = NufftPolicy.forCalibration();
   private Consumer<Progress> listener = _ -> {};
   private @Nullable Trajectory trajectory;
   private Shape matrix;
@@ -72,7 +72,8 @@ public final class Nlinv {
   }
 
   /**
-   * Sets the accuracy of the non-uniform transform; the default is {@link NufftPolicy#CALIBRATION}.
+   * Sets the accuracy of the non-uniform transform; the default is {@link
+   * NufftPolicy#forCalibration}.
    */
   public Nlinv policy(NufftPolicy accuracy) {
     policy = accuracy;

@@ -9,7 +9,6 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.bart.Bart;
-import io.github.bartj.fft.Fft;
 import io.github.bartj.internal.SimdLevel;
 import io.github.bartj.linop.Trajectories;
 import io.github.bartj.testing.BartExecutable;
@@ -53,13 +52,16 @@ class NlinvTest {
     }
   }
 
+  /**
+   * In later steps on noiseless data, rounding grows until even two builds of BART differ by 1e-2.
+   */
   @ParameterizedTest
   @CsvSource({
-    "-x48 -s4, 48x40x1x4, -i9",
+    "-x48 -s4, 48x40x1x4, -i7",
     "-x48 -s3, 35x41x1x3, -i7 -S",
     "-x32 -s2, 1x32x1x2, -i5 -N",
     "-x32 -s2, 30x32x1x1, -i6 --alpha 0.5 --reduction-factor 3 -M 0.01",
-    "-3 -x16 -s2, 13x16x12x2, -i6"
+    "-3 -x16 -s2, 14x16x12x2, -i6"
   })
   void agreesWithTheExecutable(String object, String sizes, String options) {
     assertAgrees(1e-3, "nlinv " + options + " {} {out} {out}", undersampled(object, sizes));
@@ -83,16 +85,12 @@ class NlinvTest {
     ComplexArray full = Bart.run("phantom -k -x32 -s4 {out}").output();
     ComplexArray frames =
         ArrayMath.multiply(full, ComplexArray.ofReal(Shape.of().with(Axis.TIME, 2), 1, 1000));
-    ComplexArray coilImages =
-        Fft.of(frames.shape(), Axis.spatial()).inverse().centred().unitary().execute(frames);
-    try (Nlinv.Result result = Nlinv.of(frames).iterations(12).run()) {
-      ComplexArray product = ArrayMath.multiply(result.image(), result.maps());
-      for (int frame = 0; frame < 2; frame++) {
-        assertThat(
-                ArrayMath.nrmse(
-                    coilImages.slice(Axis.TIME, frame), product.slice(Axis.TIME, frame)))
-            .isLessThan(0.05);
-      }
+    ComplexArray expected = BartExecutable.output("nlinv -i6 -S {} {out}", full);
+    try (Nlinv.Result result = Nlinv.of(frames).iterations(6).run()) {
+      assertThat(ArrayMath.nrmse(expected, result.image().slice(Axis.TIME, 0))).isLessThan(1e-4);
+      assertThat(
+              ArrayMath.nrmse(ArrayMath.scale(expected, 1000), result.image().slice(Axis.TIME, 1)))
+          .isLessThan(1e-4);
       assertThat(
               ArrayMath.nrmse(
                   ComplexArray.ones(result.image().shape()),
