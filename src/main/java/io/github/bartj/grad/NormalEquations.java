@@ -2,7 +2,9 @@ package io.github.bartj.grad;
 
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
 import io.github.bartj.linop.LinearOperator;
+import io.github.bartj.linop.Operators;
 import io.github.bartj.solve.ConjugateGradient;
 import io.github.bartj.solve.Solution;
 import java.util.Locale;
@@ -13,11 +15,12 @@ record NormalEquations(LinearOperator operator, ComplexArray lambda, double tole
 
   /** Returns x as a new array. An inexact x would give a wrong gradient, so it is an error. */
   ComplexArray solve(ComplexArray rightSide) {
+    Shape shape = rightSide.shape();
     double norm = ArrayMath.norm(rightSide);
     double unit = norm > 0 ? norm : 1; // A gradient can be small enough for its squares to vanish.
-    try (LinearOperator system = new AsNormalMap(this);
+    try (LinearOperator system = Operators.of(shape, shape, this::apply, this::apply);
         Solution solution =
-            ConjugateGradient.of(system, rightSide)
+            ConjugateGradient.ofSystem(system, rightSide)
                 .scaleData(_ -> 1 / unit)
                 .iterations(MAX_ITERATIONS)
                 .tolerance(tolerance)
@@ -36,28 +39,7 @@ record NormalEquations(LinearOperator operator, ComplexArray lambda, double tole
     }
   }
 
-  /** The solver takes its right side from the adjoint, and its system from the normal map. */
-  private static final class AsNormalMap extends LinearOperator {
-    private final NormalEquations equations;
-
-    AsNormalMap(NormalEquations equations) {
-      super(equations.operator.inputShape(), equations.operator.inputShape());
-      this.equations = equations;
-    }
-
-    @Override
-    protected void forward(ComplexArray in, ComplexArray out) {
-      out.copyFrom(in);
-    }
-
-    @Override
-    protected void backward(ComplexArray in, ComplexArray out) {
-      out.copyFrom(in);
-    }
-
-    @Override
-    protected void gram(ComplexArray in, ComplexArray out) {
-      ArrayMath.multiplyAdd(equations.operator.applyNormal(in, out), in, equations.lambda, false);
-    }
+  private void apply(ComplexArray in, ComplexArray out) {
+    ArrayMath.multiplyAdd(operator.applyNormal(in, out), in, lambda, false);
   }
 }

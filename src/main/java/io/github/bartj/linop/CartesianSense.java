@@ -5,6 +5,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.fft.Fft;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class CartesianSense extends LinearOperator {
   private final ComplexArray maps;
   private final ComplexArray pattern;
+  private final ComplexArray[] coilMaps;
+  private final ComplexArray[] coilPatterns;
+  private final ViewCache coils = new ViewCache(CartesianSense::byCoil);
+  private final WorkingArray work;
   private final Fft toKspace;
   private final Fft toImage;
   private @Nullable CoilConvolution convolution;
@@ -24,6 +29,9 @@ public final class CartesianSense extends LinearOperator {
     super(image, kspace);
     this.maps = own(maps.share());
     this.pattern = own(withoutRepeats(pattern));
+    coilMaps = byCoil(this.maps);
+    coilPatterns = byCoil(this.pattern);
+    work = own(new WorkingArray(kspace.without(Axis.COIL)));
     toKspace = own(Fft.of(kspace.without(Axis.COIL), Axis.spatial()).centred().unitary());
     toImage = own(toKspace.inverse());
   }
@@ -57,22 +65,22 @@ public final class CartesianSense extends LinearOperator {
 
   @Override
   protected void forward(ComplexArray in, ComplexArray out) {
-    try (ComplexArray work = in.like(toKspace.inputShape())) {
-      for (long coil = 0; coil < maps.size(Axis.COIL); coil++) {
-        toKspace.execute(ArrayMath.multiply(work, in, maps.slice(Axis.COIL, coil)), work);
-        ArrayMath.multiply(out.slice(Axis.COIL, coil), work, patternOf(coil));
-      }
+    ComplexArray coil = work.like(in);
+    ComplexArray[] kspace = coils.all(out);
+    for (int i = 0; i < kspace.length; i++) {
+      toKspace.execute(ArrayMath.multiply(coil, in, coilMaps[i]), coil);
+      ArrayMath.multiply(kspace[i], coil, coilPatterns[i % coilPatterns.length]);
     }
   }
 
   @Override
   protected void backward(ComplexArray in, ComplexArray out) {
+    ComplexArray coil = work.like(in);
+    ComplexArray[] kspace = coils.all(in);
     out.fill(0, 0);
-    try (ComplexArray work = in.like(toImage.inputShape())) {
-      for (long coil = 0; coil < maps.size(Axis.COIL); coil++) {
-        ArrayMath.multiplyConjugate(work, in.slice(Axis.COIL, coil), patternOf(coil));
-        ArrayMath.multiplyAdd(out, toImage.execute(work, work), maps.slice(Axis.COIL, coil), true);
-      }
+    for (int i = 0; i < kspace.length; i++) {
+      ArrayMath.multiplyConjugate(coil, kspace[i], coilPatterns[i % coilPatterns.length]);
+      ArrayMath.multiplyAdd(out, toImage.execute(coil, coil), coilMaps[i], true);
     }
   }
 
@@ -94,8 +102,10 @@ public final class CartesianSense extends LinearOperator {
     return pattern.size(Axis.COIL) == 1;
   }
 
-  private ComplexArray patternOf(long coil) {
-    return isConvolution() ? pattern : pattern.slice(Axis.COIL, coil);
+  private static ComplexArray[] byCoil(ComplexArray array) {
+    ComplexArray[] slices = new ComplexArray[Math.toIntExact(array.size(Axis.COIL))];
+    Arrays.setAll(slices, coil -> array.slice(Axis.COIL, coil));
+    return slices;
   }
 
   /** A convolution commutes with shifts, so of all the centring only the pattern's is left. */

@@ -63,7 +63,7 @@ final class Differences extends LinearOperator {
    */
   private ComplexArray[] views(ComplexArray array) {
     long directions = array.size(STACKED);
-    long inner = sizeBelow(STACKED);
+    long inner = elementsBelow(inputShape(), STACKED);
     ComplexArray joined =
         array.reshape(Shape.of(inner, directions, inputShape().elements() / inner));
     ComplexArray[] views = new ComplexArray[VIEWS * axes.length];
@@ -73,7 +73,7 @@ final class Differences extends LinearOperator {
       boolean joins = axes[i].compareTo(STACKED) < 0 && size > 1;
       ComplexArray body = joins ? joined.slice(Axis.PHASE1, i % directions) : part;
       Axis along = joins ? Axis.READ : axes[i];
-      long step = joins ? sizeBelow(axes[i]) : Math.min(1, size - 1);
+      long step = joins ? elementsBelow(inputShape(), axes[i]) : Math.min(1, size - 1);
       views[VIEWS * i + EARLIER] = body.range(along, 0, body.size(along) - step);
       views[VIEWS * i + LATER] = body.range(along, step, body.size(along));
       views[VIEWS * i + FIRST] = part.slice(axes[i], 0);
@@ -82,7 +82,8 @@ final class Differences extends LinearOperator {
     return views;
   }
 
-  private long sizeBelow(Axis axis) {
-    return inputShape().only(Axis.fromMask(Axis.mask(axis) - 1L)).elements();
+  /** The distance between neighbours along an axis of a contiguous array. */
+  static long elementsBelow(Shape shape, Axis axis) {
+    return shape.only(Axis.fromMask(Axis.mask(axis) - 1L)).elements();
   }
 }

@@ -24,6 +24,8 @@ public final class NonCartesianSense extends LinearOperator {
     PAIR
   }
 
+  private static final int TRANSFORMS_IN_SETUP = 2;
+
   private final ComplexArray imageFactors;
   private final ComplexArray sampleFactors;
   private final Trajectory trajectory;
@@ -32,6 +34,7 @@ public final class NonCartesianSense extends LinearOperator {
   private final @Nullable ToeplitzSpectrum toeplitz;
   private @Nullable CoilConvolution convolution;
   private @Nullable Intermediates kept;
+  private int transforms;
 
   private NonCartesianSense(Builder options, Factors factors, Nufft nufft, Workspace parts) {
     super(options.image, factors.kspace(nufft));
@@ -88,9 +91,7 @@ public final class NonCartesianSense extends LinearOperator {
   @Override
   protected void gram(ComplexArray in, ComplexArray out) {
     if (toeplitz == null) {
-      if (kept == null) {
-        kept = own(intermediates(in));
-      }
+      transforms = TRANSFORMS_IN_SETUP;
       super.gram(in, out);
       return;
     }
@@ -106,9 +107,15 @@ public final class NonCartesianSense extends LinearOperator {
 
   /** Working arrays last for one call, unless every iteration needs them. */
   private Intermediates intermediates(ComplexArray example) {
-    return kept != null
-        ? kept.lent
-        : new Intermediates(example.like(nufft.inputShape()), example.like(nufft.outputShape()));
+    if (kept == null) {
+      Intermediates fresh =
+          new Intermediates(example.like(nufft.inputShape()), example.like(nufft.outputShape()));
+      if (++transforms <= TRANSFORMS_IN_SETUP) {
+        return fresh;
+      }
+      kept = own(fresh);
+    }
+    return kept.lent;
   }
 
   private @Nullable ToeplitzSpectrum chooseToeplitz(Normal asked, boolean plain) {

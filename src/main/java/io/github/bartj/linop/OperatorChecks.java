@@ -106,7 +106,7 @@ public record OperatorChecks(double adjoint, double linearity, double normal) {
 
     private ComplexArray random(Shape shape, int stream) {
       try (ComplexArray values = ComplexArray.random(shape, 3L * number + stream)) {
-        return owner.own(example.like(shape)).copyFrom(values);
+        return owner.own(values.to(example.device()));
       }
     }
 

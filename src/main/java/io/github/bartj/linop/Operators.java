@@ -80,19 +80,9 @@ public final class Operators {
    * axis 0 and its columns along axis 1.
    */
   public static LinearOperator matrix(ComplexArray matrix, Shape shape, Axis axis) {
-    long rows = matrix.size(Axis.READ);
-    long columns = shape.size(axis);
-    matrix.shape().require(Shape.of(rows, columns), "a matrix along " + axis.describe());
-    long inner = shape.only(Axis.fromMask(Axis.mask(axis) - 1L)).elements();
-    long outer = shape.elements() / inner / columns;
-    try (ComplexArray packed = matrix.contiguous()) {
-      LinearOperator product =
-          multiply(
-              packed.reshape(Shape.of(1, rows, columns)),
-              Shape.of(inner, 1, columns, outer),
-              Shape.of(inner, rows, 1, outer));
-      return new Reshaped(product, shape, shape.with(axis, rows));
-    }
+    Shape expected = Shape.of(matrix.size(Axis.READ), shape.size(axis));
+    matrix.shape().require(expected, "a matrix along " + axis.describe());
+    return Matrix.along(axis, finite(matrix), shape);
   }
 
   /** Returns the centred unitary FFT along the axes, as {@code bart fft -u}. */

@@ -12,12 +12,17 @@ import static io.github.bartj.linop.RandomOperators.assertClose;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.testing.BartExecutable;
+import io.github.bartj.testing.Devices;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -103,7 +108,7 @@ class OperatorsTest {
   @Test
   void aMatrixMultipliesEachLine() {
     for (Axis axis : List.of(READ, PHASE1, COIL)) {
-      ComplexArray x = random.array(Shape.of(5, 7, 1, 3).with(TIME, 2));
+      ComplexArray x = random.array(Shape.of(17, 19, 1, 3).with(TIME, 2));
       ComplexArray matrix = random.array(Shape.of(4, x.size(axis)));
       ComplexArray spread =
           matrix.transpose(PHASE1, MAPS).transpose(READ, ECHO).transpose(MAPS, axis);
@@ -135,6 +140,49 @@ class OperatorsTest {
       assertClose(ArrayMath.multiply(y, pattern), wave.apply(x));
       OperatorChecks.of(wave).require(2e-5);
       assertThat(wave.explain()).contains("fused convolution along [PHASE1, PHASE2]");
+    }
+  }
+
+  @Devices.BesidesHost
+  void everyKindAgreesOnDevices(Device device) {
+    for (int kind = 0; kind < RandomOperators.KINDS; kind++) {
+      Shape shape = Shape.of(18, 5, 1, 2);
+      try (LinearOperator host = new RandomOperators(kind).of(kind, shape);
+          LinearOperator there = new RandomOperators(kind, device).of(kind, shape)) {
+        ComplexArray x = random.array(shape);
+        Devices.assertAgrees(host.apply(x), there.apply(x.to(device)), device, 1e-5);
+        OperatorChecks.of(there, x.to(device)).require(2e-5);
+      }
+    }
+  }
+
+  /** Off the host, because vector kernels allocate until they are compiled. */
+  @Test
+  void warmCallsMakeNoGarbage() {
+    RandomOperators there = new RandomOperators(4, Device.reference());
+    Shape shape = Shape.of(16, 8, 1, 2);
+    List<LinearOperator> all = new ArrayList<>();
+    for (int kind = 0; kind < RandomOperators.KINDS; kind++) {
+      LinearOperator a = there.of(kind, shape);
+      all.add(Operators.stack(READ, a, a.plus(a)));
+    }
+    all.add(
+        Operators.multiply(there.array(Shape.of(1, 8)))
+            .after(Operators.fft(shape, READ, PHASE1))
+            .after(Operators.multiply(there.array(shape))));
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    for (LinearOperator a : all) {
+      ComplexArray x = there.array(a.inputShape());
+      ComplexArray y = there.array(a.outputShape());
+      ComplexArray z = x.copy();
+      long garbage = 1;
+      for (int call = 0; call < 200 && garbage > 0; call++) {
+        long before = threads.getCurrentThreadAllocatedBytes();
+        a.applyAdjoint(a.apply(x, y), z);
+        a.applyNormal(x, z);
+        garbage = threads.getCurrentThreadAllocatedBytes() - before;
+      }
+      assertThat(garbage).as(a.explain()).isZero();
     }
   }
 

@@ -6,6 +6,7 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.fft.Fft;
 import java.util.List;
@@ -13,15 +14,21 @@ import java.util.SplittableRandom;
 
 /** Seeded shapes, arrays and operators of every kind, for property tests. */
 final class RandomOperators {
-  static final int KINDS = 17;
+  static final int KINDS = 18;
 
   private static final List<Axis> AXES =
       List.of(Axis.READ, Axis.PHASE1, Axis.PHASE2, Axis.COIL, Axis.MAPS, Axis.TIME, Axis.SLICE);
   private static final long MOST_ELEMENTS = 3000;
 
   private final SplittableRandom random;
+  private final Device device;
 
   RandomOperators(long seed) {
+    this(seed, Device.cpu());
+  }
+
+  RandomOperators(long seed, Device device) {
+    this.device = device;
     random = new SplittableRandom(seed);
   }
 
@@ -48,7 +55,7 @@ final class RandomOperators {
   }
 
   ComplexArray array(Shape shape) {
-    return ComplexArray.random(shape, random.nextLong());
+    return ComplexArray.random(shape, random.nextLong()).to(device);
   }
 
   LinearOperator any(Shape shape) {
@@ -79,6 +86,9 @@ final class RandomOperators {
       case 13 -> Operators.roll(shape, axis, below(9) - 4).after(Operators.flip(shape, axis));
       case 14 -> Operators.range(shape, axis, size / 3, size);
       case 15 -> Operators.fft(Fft.of(shape, axes()).real().unitary());
+      case 16 ->
+          Operators.wavelet(shape.with(Axis.READ, 9), Axis.spatial())
+              .after(Operators.resize(shape, shape.with(Axis.READ, 9)));
       default -> Operators.reshape(shape, Shape.of(size, shape.elements() / size));
     };
   }

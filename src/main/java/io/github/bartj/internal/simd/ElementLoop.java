@@ -114,7 +114,7 @@ final class ElementLoop implements Pool.Task {
 
   /** Returns the number of elements. */
   private long orderAxes() {
-    for (int axis = 1; axis < rank && sizes[0] < PER_VECTOR; axis++) {
+    for (int axis = 1; axis < rank && isRunTooShort(); axis++) {
       if (sizes[axis] > sizes[0]) {
         moveAxis(axis, 0);
       }
@@ -131,11 +131,20 @@ final class ElementLoop implements Pool.Task {
       }
     }
     // A transposition reads a cache line per element: short runs let the next ones find it there.
-    boolean strided = Math.max(Math.abs(strides[1][0]), Math.abs(strides[2][0])) > 64;
-    runLength = strided ? STRIDED_RUN : RUN;
+    runLength = widestStride() > 64 ? STRIDED_RUN : RUN;
     runs = Math.ceilDiv(sizes[0], runLength);
     pieces = isSummed(0) ? outer : outer * runs;
     return sizes[0] * summed * outer;
+  }
+
+  /** A run that must be staged anyway needs more elements to pay for finding it. */
+  private boolean isRunTooShort() {
+    return sizes[0] < (widestStride() > View.ELEMENT ? STRIDED_RUN / 2 : PER_VECTOR);
+  }
+
+  private long widestStride() {
+    return Math.max(
+        Math.abs(strides[0][0]), Math.max(Math.abs(strides[1][0]), Math.abs(strides[2][0])));
   }
 
   private boolean isSummed(int axis) {
