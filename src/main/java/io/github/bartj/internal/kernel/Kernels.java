@@ -4,6 +4,7 @@ import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.SimdLevel;
 import io.github.bartj.internal.VectorModule;
 import io.github.bartj.internal.backend.BartPrimitives;
+import io.github.bartj.internal.core.Core;
 import io.github.bartj.internal.device.DeviceBackend;
 import io.github.bartj.internal.memory.View;
 import java.util.Map;
@@ -55,6 +56,7 @@ public final class Kernels {
   }
 
   private static Primitives bartPrimitives() {
+    Core.load(); // A mapped file is an array that exists without the core.
     return BartPrimitives.INSTANCE;
   }
 }
