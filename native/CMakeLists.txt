@@ -24,6 +24,7 @@ target_link_libraries(bartj PRIVATE ${CMAKE_BINARY_DIR}/contained-bart.a ${ENVIR
 execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=builtin.specs OUTPUT_VARIABLE plain_specs OUTPUT_STRIP_TRAILING_WHITESPACE)
 target_link_options(bartj PRIVATE -specs=${plain_specs} -fopenmp -static-libgcc
   LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map,--no-undefined,--gc-sections
+  LINKER:--script=${PROJECT_SOURCE_DIR}/cmake/bart-text.ld
   LINKER:--enable-new-dtags,-rpath,$ORIGIN,-z,initfirst,-z,nodelete)
 foreach(name ${WRAPPED_FUNCTIONS})
   target_link_options(bartj PRIVATE LINKER:--wrap=${name})

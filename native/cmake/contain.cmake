@@ -13,7 +13,8 @@ set(CONTAINED_FUNCTIONS
 set(WRAPPED_FUNCTIONS
   GOMP_parallel GOMP_barrier __gcc_nested_func_ptr_created __gcc_nested_func_ptr_deleted
   debug_printf debug_vprintf
-  cmdline create_cfl load_cfl load_async_cfl load_cfl_sameplace casorati_dims md_check_compat md_check_equal_dims)
+  cmdline create_cfl load_cfl load_async_cfl load_cfl_sameplace casorati_dims casorati_gram
+  md_check_compat md_check_equal_dims iovec_check)
 
 set(CONTAIN_OPTIONS
   --rename-section=.data=bart_data --rename-section=.data.rel=bart_data --rename-section=.data.rel.local=bart_data

@@ -164,6 +164,7 @@ struct block* block_for_command(size_t bytes) {
 
 /* Gives the spare blocks back once a second has passed without a request. */
 static void* reap(void*) {
+  pthread_setname_np(pthread_self(), "bartj-reaper");
   for (bool idle = false; !idle;) {
     sleep(1);
     pthread_mutex_lock(&mutex);

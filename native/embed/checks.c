@@ -35,6 +35,7 @@ static const struct pair_rule {
     {"ccapply", "kspace", "cc_matrix", SAME, COIL, "", "u"},
     {"whiten", "input", "ndata", SAME, COIL, "", ""},
     {"moba", "kspace", "TI/TE", SAME, ECHO, "", ""},
+    {"mobafit", "enc", "echo/contrast images", SAME, ECHO, "", "B"},
     {"fmac", "input1", "input2", EITHER_REPEATS, ALL, "", ""},
     {"saxpy sdot", "input1", "input2", SAME, ALL, "", ""},
     {"nrmse", "reference", "input", SAME, ALL, "", ""},
@@ -170,13 +171,37 @@ void check_arguments(const char* command) {
   }
 }
 
-void __real_casorati_dims(int rank, long* matrix_dims, const long* kernel, const long* region);
-
-/* ecalib knows its calibration region only after it has searched the data for it. */
-void __wrap_casorati_dims(int rank, long* matrix_dims, const long* kernel, const long* region) {
+/* A command knows its calibration region only after it has searched the data for it. */
+static void check_kernel(int rank, const long* kernel, const long* region, bool may_repeat) {
   for (int axis = 0; axis < rank; axis++)
-    if (kernel[axis] > region[axis])
+    if (kernel[axis] > region[axis] && !(may_repeat && region[axis] == 1))
       refuse("The kernel has size %ld along %s, but the calibration region has only %ld. Use a smaller kernel or a larger region.",
              kernel[axis], axis_label(axis).text, region[axis]);
+}
+
+void __real_casorati_dims(int rank, long* matrix_dims, const long* kernel, const long* region);
+void __real_casorati_gram(int size, void* matrix, int rank, const long* kernel, const long* region, const void* data);
+
+void __wrap_casorati_dims(int rank, long* matrix_dims, const long* kernel, const long* region) {
+  check_kernel(rank, kernel, region, false);
   __real_casorati_dims(rank, matrix_dims, kernel, region);
+}
+
+void __wrap_casorati_gram(int size, void* matrix, int rank, const long* kernel, const long* region, const void* data) {
+  check_kernel(rank, kernel, region, true);
+  __real_casorati_gram(size, matrix, rank, kernel, region, data);
+}
+
+bool starts_with(const char* text, const char* start) { return strncmp(text, start, strlen(start)) == 0; }
+
+/* ESPIRiT retries with more kernels while none falls below its threshold, even when it already has them all. */
+void check_progress(const char* format) {
+  static thread_local bool has_all_kernels;
+  if (starts_with(format, "Build calibration matrix"))
+    has_all_kernels = true;
+  else if (starts_with(format, " using Nystr"))
+    has_all_kernels = false;
+  else if (has_all_kernels && starts_with(format, "Redo Nyst"))
+    refuse("No singular value of the calibration matrix is below the threshold, so ESPIRiT finds no null space. "
+           "The data may be only noise; otherwise raise the threshold.");
 }

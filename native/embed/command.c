@@ -11,6 +11,7 @@
 #include "heap.h"
 #include "process.h"
 #include "resources.h"
+#include "stack.h"
 #include "staging.h"
 #include "text.h"
 
@@ -21,6 +22,7 @@ extern char __start_bart_data[], __stop_bart_data[], __start_bart_bss[], __stop_
 
 static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
 static long commands_run;
+static struct bartj_job* _Atomic running_job;
 
 /* Guarded calls may follow a global into the command's heap, so they wait while that is dropped. */
 static pthread_rwlock_t globals_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
@@ -59,6 +61,8 @@ static void invoke(void* argument) {
   run->status = status;
 }
 
+static void invoke_on_own_stack(void* invocation) { stack_call(invoke, invocation); }
+
 int32_t bartj_command(const char* words, int32_t count, struct bartj_job* job) {
   pthread_mutex_lock(&one_at_a_time);
   struct invocation invocation = {words, count, {.is_command = true, .serial = ++commands_run, .job = job}};
@@ -67,7 +71,9 @@ int32_t bartj_command(const char* words, int32_t count, struct bartj_job* job) {
   process_begin();
   heap_begin(job ? (size_t)job->memory_limit : 0);
   faults_begin();
-  frame_run(&(struct frame){.run = run}, invoke, &invocation);
+  running_job = job;
+  frame_run(&(struct frame){.run = run}, invoke_on_own_stack, &invocation);
+  running_job = nullptr;
   faults_end();
 
   resources_release_all();
@@ -89,6 +95,12 @@ int32_t bartj_command(const char* words, int32_t count, struct bartj_job* job) {
     job->peak_bytes = (int64_t)peak;
   }
   return run->status == 0 ? 0 : (run->status & 0xff) ?: 1;
+}
+
+void bartj_job_cancel(struct bartj_job* job) {
+  __atomic_store_n(&job->cancelled, 1, __ATOMIC_SEQ_CST);
+  if (running_job == job)
+    faults_nudge();
 }
 
 int embed_guard(void (*body)(void*), void* argument, struct bartj_error* error) {

@@ -7,7 +7,11 @@
 
 #include "frames.h"
 
-enum { SIGNAL_STACK_BYTES = 128 << 10 };
+enum {
+  SIGNAL_STACK_BYTES = 96 << 10,
+  /* The JVM has no use for this signal, and one that arrives after the command is ignored. */
+  NUDGE = SIGURG,
+};
 
 static struct fault {
   int signal;
@@ -18,42 +22,91 @@ static struct fault {
     {.signal = SIGBUS, .cause = "could not reach a mapped file (is the disk full?)"},
     {.signal = SIGFPE, .cause = "divided an integer by zero"},
     {.signal = SIGILL, .cause = "reached a case that it does not handle"},
+    {.signal = NUDGE},
 };
 
 enum { FAULT_COUNT = sizeof faults / sizeof *faults };
 
-/* Marks BART's threads. On any other, the first use of thread-local storage could allocate inside the handler. */
-static pthread_key_t signal_stack;
+/* The build gathers BART's compiled code here. */
+extern const char bart_text_start[], bart_text_end[];
 
-static void free_signal_stack(void* stack) {
+struct member {
+  pthread_t thread;
+  struct member* next;
+  char signal_stack[SIGNAL_STACK_BYTES];
+};
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static struct member* members;
+
+/* Marks BART's threads. On any other, the first use of thread-local storage could allocate inside the handler. */
+static pthread_key_t membership;
+
+static void dismiss(void* member) {
   sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, nullptr);
-  free(stack);
+  pthread_mutex_lock(&mutex);
+  for (struct member** link = &members; *link; link = &(*link)->next) {
+    if (*link == member) {
+      *link = (*link)->next;
+      break;
+    }
+  }
+  pthread_mutex_unlock(&mutex);
+  free(member);
 }
 
-[[gnu::constructor]] static void create_key(void) { pthread_key_create(&signal_stack, free_signal_stack); }
+[[gnu::constructor]] static void create_key(void) { pthread_key_create(&membership, dismiss); }
 
 void faults_adopt_thread(void) {
-  if (pthread_getspecific(signal_stack))
+  struct member* member;
+  if (pthread_getspecific(membership) || !(member = malloc(sizeof *member)))
     return;
-  void* stack = malloc(SIGNAL_STACK_BYTES);
-  if (!stack)
-    return;
-  sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = SIGNAL_STACK_BYTES}, nullptr);
-  pthread_setspecific(signal_stack, stack);
+  sigaltstack(&(stack_t){.ss_sp = member->signal_stack, .ss_size = SIGNAL_STACK_BYTES}, nullptr);
+  pthread_setspecific(membership, member);
+  pthread_mutex_lock(&mutex);
+  member->thread = pthread_self();
+  member->next = members;
+  members = member;
+  pthread_mutex_unlock(&mutex);
 }
 
-static void handle(int signal, siginfo_t* info, void* context) {
+void faults_nudge(void) {
+  pthread_mutex_lock(&mutex);
+  for (struct member* member = members; member; member = member->next)
+    pthread_kill(member->thread, NUDGE);
+  pthread_mutex_unlock(&mutex);
+}
+
+/* Only BART's own code may be left at any instruction. A library could be holding a lock. */
+static bool is_in_bart(const ucontext_t* context) {
+  const char* instruction = (const char*)context->uc_mcontext.gregs[REG_RIP];
+  return instruction >= bart_text_start && instruction < bart_text_end;
+}
+
+static void handle(int signal, siginfo_t* info, void* opaque) {
+  ucontext_t* context = opaque;
   struct fault* fault = faults;
   while (fault->signal != signal)
     fault++;
   bool raised_by_processor = info->si_code > 0;
-  if (raised_by_processor && pthread_getspecific(signal_stack) && frame_command()) {
-    pthread_sigmask(SIG_SETMASK, &((ucontext_t*)context)->uc_sigmask, nullptr);
-    frame_fail(BARTJ_CRASHED, 128 + signal, "BART %s and was stopped. Check the shapes and the options.", fault->cause);
+  if (pthread_getspecific(membership) && frame_command()) {
+    if (signal == NUDGE) {
+      if (is_in_bart(context)) {
+        pthread_sigmask(SIG_SETMASK, &context->uc_sigmask, nullptr);
+        frame_check();
+      }
+      return;
+    }
+    if (raised_by_processor) {
+      pthread_sigmask(SIG_SETMASK, &context->uc_sigmask, nullptr);
+      frame_fail(BARTJ_CRASHED, 128 + signal, "BART %s and was stopped. Check the shapes and the options.", fault->cause);
+    }
   }
   if (fault->previous.sa_flags & SA_SIGINFO) {
     fault->previous.sa_sigaction(signal, info, context);
-  } else {
+  } else if (fault->previous.sa_handler != SIG_DFL && fault->previous.sa_handler != SIG_IGN) {
+    fault->previous.sa_handler(signal);
+  } else if (signal != NUDGE) {
     sigaction(signal, &fault->previous, nullptr);
     raise(signal);
   }
@@ -81,6 +134,7 @@ void faults_end(void) {
       sigaction(fault->signal, &fault->previous, nullptr);
   }
   /* This thread goes back to Java, whose handlers expect its own stack. */
-  free_signal_stack(pthread_getspecific(signal_stack));
-  pthread_setspecific(signal_stack, nullptr);
+  void* member = pthread_getspecific(membership);
+  pthread_setspecific(membership, nullptr);
+  dismiss(member);
 }

@@ -6,6 +6,9 @@
 void faults_begin(void);
 void faults_end(void);
 
+/* Has each of the command's threads stop if it is cancelled, even in a loop that calls nothing or in a blocked read. */
+void faults_nudge(void);
+
 /* Prepares an OpenMP worker. */
 void faults_adopt_thread(void);
 

@@ -44,6 +44,15 @@ bool inputs_option_given(char letter) {
   return false;
 }
 
+bool inputs_option_selected(const char* name) {
+  for (const struct opt_s* option = self.options; option < self.options + self.option_count; option++) {
+    const struct opt_select_s* choice = option->ptr;
+    if (option->type == OPT_SELECT && option->s && strcmp(option->s, name) == 0)
+      return memcmp(choice->ptr, choice->value, choice->size) == 0;
+  }
+  return false;
+}
+
 static int count_of(const struct arg_s* argument) { return argument->arg_type == ARG_TUPLE ? *argument->count : 1; }
 
 static const void* value_of(const struct arg_s* argument, const struct arg_single_s* part, int index) {

@@ -22,6 +22,9 @@ const struct input* inputs_find(const char* role);
 
 bool inputs_option_given(char letter);
 
+/* Whether the long option of this name, one of a set of alternatives, was given. */
+bool inputs_option_selected(const char* name);
+
 /* The values of a positional integer argument, which a command such as slice repeats. */
 int inputs_count(const char* name);
 long inputs_number(const char* name, int index);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "checks.h"
 #include "misc/debug.h"
 
 enum { PIECE_BYTES = 4000 };
@@ -153,6 +154,8 @@ void __wrap_debug_vprintf(int level, const char* format, va_list arguments) {
   /* BART reads BART_DEBUG_LEVEL at its first message. */
   if (debug_level == -1)
     __real_debug_printf(DP_ALL + 2, "");
+  if (level == DP_DEBUG1)
+    check_progress(format);
   if (level > debug_level)
     return;
   if (channel_of(stderr) < 0)

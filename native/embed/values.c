@@ -56,7 +56,8 @@ void check_values(const char* command, const struct input* input) {
   }
   if (largest >= INFINITY_BITS)
     refuse_first_not_finite(input, elements);
-  /* One empty slice is no reason to refuse a loop over many. */
-  if (largest == 0 && needs_signal && is_listed(input->role, "kspace input") && !cfl_loop_desc_active())
+  /* One empty slice is no reason to refuse a loop over many, and a sampler may draw from its prior alone. */
+  bool may_be_empty = cfl_loop_desc_active() || inputs_option_selected("eulermaruyama");
+  if (largest == 0 && needs_signal && is_listed(input->role, "kspace input") && !may_be_empty)
     refuse("%s (%s) is all zeros, so there is nothing to work from.", input->description, input->file);
 }

@@ -42,7 +42,7 @@ struct bartj_job {
   /* The inputs, then the outputs. */
   struct bartj_array* arrays;
   int32_t array_count;
-  /* May be set from another thread. The command stops when it next allocates. */
+  /* Set by bartj_job_cancel. */
   int32_t cancelled;
   /* The most bytes that BART's heap may hold, or 0 for no limit. */
   int64_t memory_limit;
@@ -55,9 +55,12 @@ struct bartj_job {
 
 /*
  * Runs the count words that follow "bart", each ending in a zero byte, and returns the executable's exit status.
- * Commands run one at a time and need a large stack. With a null job, text and pipes use the process's descriptors.
+ * Commands run one at a time, on a stack of their own. With a null job, text and pipes use the process's descriptors.
  */
 BARTJ_API int32_t bartj_command(const char* words, int32_t count, struct bartj_job* job);
+
+/* Stops the job, from any thread. Call it again until the command returns, which it cannot do from inside a library. */
+BARTJ_API void bartj_job_cancel(struct bartj_job* job);
 
 /* What a piece of text is: a message at one of BART's levels (0 is an error), or plain output. */
 enum bartj_channel { BARTJ_STDOUT = 100, BARTJ_STDERR };

@@ -385,6 +385,65 @@ public class bartj_h extends bartj_h$shared {
            throw new AssertionError("should not reach here", ex$);
         }
     }
+
+    private static class bartj_job_cancel {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            bartj_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_job_cancel");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void bartj_job_cancel(struct bartj_job *job)
+     * }
+     */
+    public static FunctionDescriptor bartj_job_cancel$descriptor() {
+        return bartj_job_cancel.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void bartj_job_cancel(struct bartj_job *job)
+     * }
+     */
+    public static MethodHandle bartj_job_cancel$handle() {
+        return bartj_job_cancel.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void bartj_job_cancel(struct bartj_job *job)
+     * }
+     */
+    public static MemorySegment bartj_job_cancel$address() {
+        return bartj_job_cancel.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void bartj_job_cancel(struct bartj_job *job)
+     * }
+     */
+    public static void bartj_job_cancel(MemorySegment job) {
+        var mh$ = bartj_job_cancel.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_job_cancel", job);
+            }
+            mh$.invokeExact(job);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
     private static final int BARTJ_STDOUT = (int)100L;
     /**
      * {@snippet lang=c :

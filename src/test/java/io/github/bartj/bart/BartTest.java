@@ -8,9 +8,13 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.testing.BartExecutable;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -70,6 +74,20 @@ class BartTest {
         .hasMessageContaining("`fft x {} {out}` failed on 30x25x1x4")
         .hasMessageContaining("Could not parse argument");
     assertThat(Bart.run("fft 1 {} {out}", DATA).output().shape()).isEqualTo(DATA.shape());
+  }
+
+  @Test
+  void anOutputFileChangesOnlyIfTheCommandSucceeds(@TempDir Path folder) throws IOException {
+    String out = folder.resolve("a b").toString();
+    Bart.run(List.of("scale", "1", "{}", out), DATA).close();
+    assertThatThrownBy(() -> Bart.run(List.of("circshift", "0", "999", out, out)))
+        .isInstanceOf(BartException.class);
+    assertThat(ArrayFiles.read(Path.of(out)).toFloatArray()).isEqualTo(DATA.toFloatArray());
+
+    Bart.run(List.of("fmac", "-A", "{}", out), DATA).close();
+    assertThat(ArrayFiles.read(Path.of(out)).toFloatArray())
+        .isEqualTo(ArrayMath.scale(DATA, 2).toFloatArray());
+    assertThat(Probes.namesIn(folder.toString())).hasSize(2);
   }
 
   @Test

@@ -11,11 +11,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /**
- * The one platform thread that runs BART. BART keeps large arrays on the stack and state in C's
- * thread-local storage, neither of which an ordinary or a virtual thread can offer.
+ * The one platform thread that runs BART. It owns BART's large stack and its OpenMP workers, and
+ * leaves the caller, which may be a virtual thread, free to take text and interrupts.
  */
 final class BartThread implements ThreadFactory {
-  private static final long STACK_BYTES = 512L << 20;
   private static final long IDLE_SECONDS = 30;
   private static final long TICK_MILLIS = 100;
   private static final ThreadPoolExecutor EXECUTOR = createExecutor();
@@ -25,7 +24,7 @@ final class BartThread implements ThreadFactory {
     /** Runs on the caller's thread, several times a second. */
     void whileWaiting();
 
-    /** Runs on the caller's thread if that is interrupted. */
+    /** Runs on the caller's thread once that is interrupted, and again until the task ends. */
     void cancel();
   }
 
@@ -51,8 +50,11 @@ final class BartThread implements ThreadFactory {
     try {
       while (true) {
         try {
-          return future.get(TICK_MILLIS, TimeUnit.MILLISECONDS);
+          return future.get(interrupted ? 1 : TICK_MILLIS, TimeUnit.MILLISECONDS);
         } catch (TimeoutException e) {
+          if (interrupted) {
+            task.cancel();
+          }
           task.whileWaiting();
         } catch (InterruptedException e) {
           interrupted = true;
@@ -73,7 +75,7 @@ final class BartThread implements ThreadFactory {
 
   @Override
   public Thread newThread(Runnable work) {
-    Thread thread = new Thread(null, work, "bart", STACK_BYTES, false);
+    Thread thread = new Thread(null, work, "bart", 0, false);
     thread.setDaemon(true);
     return thread;
   }

@@ -10,7 +10,7 @@ import java.util.function.LongSupplier;
 /** Runs commands in this process, one at a time. */
 public final class EmbeddedBart {
   /** What a shell reports for an interrupted command. */
-  static final int STATUS_CANCELLED = 130;
+  public static final int STATUS_CANCELLED = 130;
 
   private static volatile LongSupplier heapRoom = new NoLimit();
 
@@ -27,7 +27,7 @@ public final class EmbeddedBart {
   /** Runs a command whose text and pipes use the process's descriptors. Returns its status. */
   public static int runOnStandardStreams(List<String> words) {
     prepare();
-    String packed = Job.pack(words);
+    String packed = Invocation.onFiles(words).packedWords();
     return BartThread.call(
         new BartThread.Task() {
           @Override

@@ -13,6 +13,19 @@ import java.util.List;
  * @param lendInputs whether the command is known not to write to its inputs, and needs no copies
  */
 public record Invocation(List<String> words, List<View> inputs, int outputs, boolean lendInputs) {
+  public Invocation {
+    for (String word : words) {
+      if (word.indexOf('\0') >= 0) {
+        throw new IllegalArgumentException("an argument of BART cannot hold a zero character");
+      }
+    }
+  }
+
+  /** The words, joined as the core reads them. */
+  String packedWords() {
+    return String.join("\0", words);
+  }
+
   public static Invocation onFiles(List<String> words) {
     return new Invocation(words, List.of(), 0, false);
   }

@@ -39,7 +39,7 @@ final class Job implements BartThread.Task, AutoCloseable {
   Job(Invocation invocation, long memoryLimit, Channel.Sink sink) {
     this.invocation = invocation;
     this.sink = sink;
-    String packed = pack(invocation.words());
+    String packed = invocation.packedWords();
     int count = invocation.inputs().size() + invocation.outputs();
     memoryBytes =
         2 * TEXT_BYTES
@@ -60,16 +60,6 @@ final class Job implements BartThread.Task, AutoCloseable {
     bartj_job.array_count(job, count);
     bartj_job.memory_limit(job, memoryLimit);
     describeArrays(allocator);
-  }
-
-  /** Joins words as the core reads them. */
-  static String pack(List<String> words) {
-    for (String word : words) {
-      if (word.indexOf('\0') >= 0) {
-        throw new IllegalArgumentException("an argument of BART cannot hold a zero character");
-      }
-    }
-    return String.join("\0", words);
   }
 
   private void describeArrays(SegmentAllocator allocator) {
@@ -97,7 +87,7 @@ final class Job implements BartThread.Task, AutoCloseable {
 
   @Override
   public void cancel() {
-    bartj_job.cancelled(job, 1);
+    bartj_h.bartj_job_cancel(job);
   }
 
   /** Passes on the text so far. A failing sink cancels the command, which must still be awaited. */
@@ -111,8 +101,10 @@ final class Job implements BartThread.Task, AutoCloseable {
         }
       } catch (RuntimeException | Error e) {
         sinkFailure = e;
-        cancel();
       }
+    }
+    if (sinkFailure != null) {
+      cancel();
     }
   }
 
@@ -129,7 +121,7 @@ final class Job implements BartThread.Task, AutoCloseable {
     if (sinkFailure instanceof Error e) {
       throw e;
     }
-    boolean cancelled = status == EmbeddedBart.STATUS_CANCELLED && bartj_job.cancelled(job) != 0;
+    boolean cancelled = status != 0 && bartj_job.cancelled(job) != 0;
     return new Completion(status, cancelled, bartj_job.peak_bytes(job), outputs);
   }
 
