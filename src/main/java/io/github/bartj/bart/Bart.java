@@ -4,9 +4,12 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.internal.core.Channel;
 import io.github.bartj.internal.core.EmbeddedBart;
 import io.github.bartj.internal.core.Invocation;
+import io.github.bartj.internal.worker.IsolatedBart;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 
 /**
@@ -38,6 +41,29 @@ public final class Bart {
   /** Returns the runner behind {@link #run}. */
   public static CommandRunner inProcess() {
     return new Commands(EmbeddedBart::run);
+  }
+
+  /**
+   * Returns a runner whose commands run in worker processes, which get their arrays through memory.
+   * Commands from different threads run side by side and share the library's thread count. A
+   * worker's crash is a {@link BartException}, and the worker is replaced. All such runners share
+   * one pool, whose workers start on demand and end when they are idle or this JVM ends.
+   */
+  public static CommandRunner isolated() {
+    return isolated(ChronoUnit.FOREVER.getDuration());
+  }
+
+  /**
+   * Like {@link #isolated()}, with a time limit for each command. One that passes it is stopped,
+   * and throws a {@link BartException} of status 124.
+   *
+   * @param limit counts a new worker's start, but not the wait for a free one
+   */
+  public static CommandRunner isolated(Duration limit) {
+    if (!limit.isPositive()) {
+      throw new IllegalArgumentException("the time limit must be positive, not " + limit);
+    }
+    return new Commands((invocation, sink) -> IsolatedBart.run(invocation, sink, limit));
   }
 
   /**

@@ -1,6 +1,9 @@
 package io.github.bartj.internal;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -9,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A process-wide value that comes from a setter, else an environment variable, else a default. */
 public final class Setting<T> {
+  private static final Map<String, Object> ASSIGNED = new ConcurrentHashMap<>();
+
   private final String variable;
   private final Function<String, T> parser;
   private final Supplier<T> fallback;
@@ -21,6 +26,20 @@ public final class Setting<T> {
     this.variable = variable;
     this.parser = parser;
     this.fallback = fallback;
+  }
+
+  /** What the setters were given, as the environment variables that tell a child process. */
+  public static Map<String, String> assigned() {
+    Map<String, String> variables = new HashMap<>();
+    ASSIGNED.forEach((name, value) -> variables.put(name, spelling(value)));
+    return variables;
+  }
+
+  private static String spelling(Object value) {
+    if (value instanceof Boolean on) {
+      return on ? "on" : "off";
+    }
+    return value instanceof SimdLevel level ? level.label() : value.toString();
   }
 
   public T get() {
@@ -37,6 +56,7 @@ public final class Setting<T> {
   public synchronized void set(T next) {
     chosen = true;
     value = next;
+    ASSIGNED.put(variable, next);
     listeners.forEach(listener -> listener.accept(next));
   }
 
