@@ -13,13 +13,13 @@ import java.util.Arrays;
  * The typical brightness of a scan, as BART estimates it. Dividing the data by it makes a
  * regularisation weight mean the same for every scan.
  */
-final class DataScale {
+public final class DataScale {
   private static final Shape CALIBRATION = Shape.of(32, 32, 32);
 
   private DataScale() {}
 
   /** From a low-resolution image of Cartesian k-space; 0 if its centre is empty. */
-  static double ofKspace(ComplexArray kspace) {
+  public static double ofKspace(ComplexArray kspace) {
     try (ComplexArray onHost = Sampling.calibrationRegion(kspace, CALIBRATION).to(Device.cpu());
         ComplexArray region = onHost.copy();
         Fft toImage = Fft.of(region.shape(), Axis.spatial()).inverse().unitary()) {
