@@ -1,7 +1,10 @@
 package io.github.bartj.io;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
+import io.github.bartj.array.Shape;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,21 +13,87 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Reads and writes arrays. The format follows the file's extension, and a name without one means
- * BART's pair of {@code .cfl} and {@code .hdr} files. {@link #extensions} lists the formats.
+ * Reads and writes arrays. A file is read by its content and written by its extension, and a name
+ * without one means BART's pair of {@code .cfl} and {@code .hdr} files. {@link #extensions} lists
+ * the formats.
  */
 public final class ArrayFiles {
+  /**
+   * One array in a file.
+   *
+   * @param name its variable or dataset; empty if the format has no names
+   * @param type the kind of number, such as {@code complex64}
+   * @param geometry where it lies, if it is an image and the file tells
+   */
+  public record Entry(String name, Shape shape, String type, Optional<Geometry> geometry) {}
+
+  private static final int SIGNATURE_BYTES = 1024;
   private static final ArrayFormat CFL = new CflFormat();
   private static final List<ArrayFormat> FORMATS =
-      List.of(CFL, new RaFormat(), new NpyFormat(), new PngFormat());
+      List.of(
+          CFL,
+          new RaFormat(),
+          new NpyFormat(),
+          new MatFormat(),
+          new NiftiFormat(),
+          new Hdf5Format(),
+          new PngFormat());
 
   private ArrayFiles() {}
 
   /** Returns a new array with a file's contents, converted to single-precision complex. */
   public static ComplexArray read(Path file) throws IOException {
-    return formatToRead(file).read(file);
+    return read(file, "");
+  }
+
+  /** Reads one of the arrays in a MATLAB or HDF5 file; see {@link #find}. */
+  public static ComplexArray read(Path file, String name) throws IOException {
+    return formatToRead(file).read(file, find(file, name).name());
+  }
+
+  /** Returns the name of a file's format. */
+  public static String format(Path file) throws IOException {
+    return formatToRead(file).name();
+  }
+
+  /** Returns the arrays in a file, without reading their numbers. */
+  public static List<Entry> list(Path file) throws IOException {
+    return formatToRead(file).list(file);
+  }
+
+  /**
+   * Returns the array of this name, such as {@code scan.kspace} for a field of a MATLAB structure.
+   * The empty name finds the file's only array; single numbers beside it do not count.
+   */
+  public static Entry find(Path file, String name) throws IOException {
+    List<Entry> all = list(file);
+    List<Entry> found = all.stream().filter(entry -> entry.name().equals(name)).toList();
+    if (found.isEmpty() && name.isEmpty()) {
+      found = all.stream().filter(e -> all.size() == 1 || e.shape().elements() > 1).toList();
+    }
+    if (found.size() == 1) {
+      return found.getFirst();
+    }
+    if (all.isEmpty()) {
+      throw new IOException(file + ": holds no array of numbers");
+    }
+    String choices =
+        all.stream()
+            .limit(20)
+            .map(entry -> (entry.name() + " (" + entry.shape() + ")").strip())
+            .collect(Collectors.joining(", ", "", all.size() > 20 ? " and more" : ""));
+    String problem =
+        name.isEmpty() ? "name one of its variables: " : "has no '" + name + "', only ";
+    throw new IOException(file + ": " + problem + choices);
+  }
+
+  /** As {@link #map} where the file allows that, and else as {@link #read(Path, String)}. */
+  public static ComplexArray open(Path file, String name) throws IOException {
+    return name.isEmpty() && formatToRead(file).canMap(file) ? map(file) : read(file, name);
   }
 
   /**
@@ -38,8 +107,19 @@ public final class ArrayFiles {
 
   /** Writes an array. A file that exists is replaced once the new one is whole. */
   public static void write(Path file, ComplexArray array) throws IOException {
-    try (ComplexArray onHost = array.to(Device.cpu())) {
-      formatToWrite(file).write(file, onHost);
+    write(file, array, null);
+  }
+
+  /** Writes an image, with its geometry if it has one and the format is NIfTI. */
+  public static void write(Path file, ComplexArray image, @Nullable Geometry geometry)
+      throws IOException {
+    ArrayFormat format = formatToWrite(file);
+    try (ComplexArray onHost = image.to(Device.cpu())) {
+      if (format instanceof NiftiFormat nifti) {
+        nifti.write(file, onHost, geometry);
+      } else {
+        format.write(file, onHost);
+      }
     }
   }
 
@@ -63,10 +143,24 @@ public final class ArrayFiles {
       return CFL;
     }
     Optional<ArrayFormat> format = byExtension(file);
-    if (format.isEmpty() && Files.isRegularFile(file) && !CflFormat.exists(file)) {
-      throw unknownFormat(file, "");
+    boolean paired = format.isEmpty() ? CflFormat.exists(file) : format.get().equals(CFL);
+    if (paired || !Files.isRegularFile(file)) {
+      if (format.isEmpty() && !paired && !Files.exists(CflFormat.dataFile(file))) {
+        throw new IOException(
+            file
+                + (Files.exists(file)
+                    ? ": not a plain file"
+                    : ": no such file, nor " + file + ".hdr"));
+      }
+      return format.orElse(CFL);
     }
-    return format.orElse(CFL);
+    String start = ISO_8859_1.decode(Payload.start(file, SIGNATURE_BYTES)).toString();
+    for (ArrayFormat candidate : FORMATS) {
+      if (candidate.recognises(start)) {
+        return candidate;
+      }
+    }
+    return format.orElseThrow(() -> unknownFormat(file, ", and the content is none of these"));
   }
 
   private static ArrayFormat formatToWrite(Path file) throws IOException {
@@ -74,6 +168,9 @@ public final class ArrayFiles {
     // The dot in a name like "lambda0.01" starts no extension.
     if (format.isEmpty() && Pattern.matches(".*[^/]\\.[A-Za-z][A-Za-z0-9]{1,3}", file.toString())) {
       throw unknownFormat(file, "; add .cfl to use this name for BART's format");
+    }
+    if (format.orElse(CFL) instanceof Hdf5Format) {
+      throw Hdf5Format.inputOnly(file);
     }
     return format.orElse(CFL);
   }

@@ -10,7 +10,21 @@ interface ArrayFormat {
   /** The endings of its file names, in lower case and with the dot. */
   List<String> extensions();
 
-  ComplexArray read(Path file) throws IOException;
+  String name();
+
+  /** Whether a file that starts with these bytes, one in each character, has this format. */
+  default boolean recognises(String start) {
+    return false;
+  }
+
+  List<ArrayFiles.Entry> list(Path file) throws IOException;
+
+  /** Reads an array that {@link #list} has named. */
+  ComplexArray read(Path file, String name) throws IOException;
+
+  default boolean canMap(Path file) throws IOException {
+    return false;
+  }
 
   /** Opens the file without reading it, if the format allows that. */
   default ComplexArray map(Path file) throws IOException {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.files.ElementType;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -21,6 +22,11 @@ final class CflFormat implements PlainFormat {
   private static final int MAX_HEADER_BYTES = 1 << 20;
   private static final Pattern SECTION =
       Pattern.compile("(?im)^\uFEFF?\\h*#\\h*Dimensions\\h*:?([^#]*)");
+
+  @Override
+  public String name() {
+    return "BART";
+  }
 
   @Override
   public List<String> extensions() {
@@ -96,8 +102,7 @@ final class CflFormat implements PlainFormat {
         PendingFile header = new PendingFile(Path.of(stem(name) + HEADER))) {
       Payload.write(data, array);
       header.write(UTF_8.encode(text.toString()));
-      data.commit();
-      header.commit();
+      PendingFile.commit(data, header);
     }
   }
 }

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.files.ElementType;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -19,6 +20,16 @@ final class NpyFormat implements PlainFormat {
   private static final String MAGIC = "\u0093NUMPY";
   private static final int MAX_HEADER_BYTES = 1 << 16;
   private static final int ALIGNMENT = 64;
+
+  @Override
+  public String name() {
+    return "NumPy";
+  }
+
+  @Override
+  public boolean recognises(String start) {
+    return start.startsWith(MAGIC);
+  }
 
   @Override
   public List<String> extensions() {

@@ -4,17 +4,18 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.files.ElementType;
+import io.github.bartj.internal.files.Numbers;
 import io.github.bartj.internal.memory.Buffer;
 import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
-import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.FloatBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -26,6 +27,10 @@ import java.util.Arrays;
  */
 record Payload(
     Path file, long offset, Shape shape, ElementType type, ByteOrder order, boolean rowMajor) {
+  static final int REAL = 0;
+  static final int IMAGINARY = 1;
+  static final int BOTH = 2;
+
   /** Elements per system call. A ByteBuffer cannot span 2 GiB. */
   private static final int CHUNK = 1 << 17;
 
@@ -50,9 +55,26 @@ record Payload(
 
   /** Appends an array's elements as they lie in memory. */
   static void write(PendingFile output, ComplexArray array) throws IOException {
+    writeParts(output.channel(), array, BOTH);
+  }
+
+  /** Appends {@link #REAL} parts, {@link #IMAGINARY} parts or {@link #BOTH} in turn. */
+  static void writeParts(WritableByteChannel output, ComplexArray array, int part)
+      throws IOException {
     try (ComplexArray packed = array.contiguous()) {
+      ByteBuffer parts = ByteBuffer.allocate(part == BOTH ? 0 : CHUNK * Float.BYTES);
       for (long first = 0; first < packed.shape().elements(); first += CHUNK) {
-        output.write(chunk(packed.segment(), first));
+        ByteBuffer bytes = chunk(packed.segment(), first);
+        if (part != BOTH) {
+          parts.clear().order(LITTLE_ENDIAN);
+          for (int at = part * Float.BYTES; at < bytes.limit(); at += View.ELEMENT) {
+            parts.putInt(bytes.getInt(at));
+          }
+          bytes = parts.flip();
+        }
+        while (bytes.hasRemaining()) {
+          output.write(bytes);
+        }
       }
     }
   }
@@ -61,17 +83,7 @@ record Payload(
     requireLength();
     ComplexArray array = ComplexArray.allocate(shape);
     try (FileChannel channel = FileChannel.open(file)) {
-      ByteBuffer raw = ByteBuffer.allocate(isNative() ? 0 : CHUNK * type.bytes()).order(order);
-      channel.position(offset);
-      for (long first = 0; first < shape.elements(); first += CHUNK) {
-        ByteBuffer target = chunk(array.segment(), first);
-        if (isNative()) {
-          fill(channel, target);
-        } else {
-          fill(channel, raw.clear().limit(target.remaining() / View.ELEMENT * type.bytes()));
-          convert(raw.flip(), target.asFloatBuffer());
-        }
-      }
+      numbers().read(file, channel.position(offset), View.of(array).address(), shape.elements());
     } catch (IOException | RuntimeException e) {
       array.close();
       throw e;
@@ -86,7 +98,7 @@ record Payload(
 
   ComplexArray map() throws IOException {
     requireLength();
-    if (!isNative() || offset % View.ELEMENT != 0) {
+    if (!canMap()) {
       throw new IOException(
           file + ": only aligned, little-endian complex64 can be mapped; read it instead");
     }
@@ -107,39 +119,21 @@ record Payload(
     return Arrays.stream(shape.sizes()).skip(axis + 1L).reduce(1, Math::multiplyExact);
   }
 
-  private boolean isNative() {
-    return type == ElementType.COMPLEX64 && order == LITTLE_ENDIAN;
+  Numbers numbers() {
+    return Numbers.of(type, order);
   }
 
-  private void requireLength() throws IOException {
+  boolean canMap() {
+    return numbers().isNative() && offset % View.ELEMENT == 0;
+  }
+
+  void requireLength() throws IOException {
     long found = Files.size(file) - offset;
     long needed = shape.elements() * type.bytes();
     if (found != needed) {
       throw new IOException(
           file + ": has " + found + " bytes of data, but the shape " + shape + " takes " + needed);
     }
-  }
-
-  private void fill(FileChannel channel, ByteBuffer target) throws IOException {
-    while (target.hasRemaining()) {
-      if (channel.read(target) < 0) {
-        throw new EOFException(file + ": was shortened while it was read");
-      }
-    }
-  }
-
-  private void convert(ByteBuffer source, FloatBuffer target) throws IOException {
-    while (target.hasRemaining()) {
-      target.put(narrow(type.next(source)));
-      target.put(type.isComplex() ? narrow(type.next(source)) : 0);
-    }
-  }
-
-  private float narrow(double value) throws IOException {
-    if (Float.isInfinite((float) value) && Double.isFinite(value)) {
-      throw new IOException(file + ": " + value + " is too large for single precision");
-    }
-    return (float) value;
   }
 
   private static ByteBuffer chunk(MemorySegment elements, long first) {

@@ -14,6 +14,10 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** An output that is written under a temporary name and appears whole, or not at all. */
 final class PendingFile implements Closeable {
+  /** Held while files get their names, so that a signal cannot part a pair. */
+  private static final Object NAMING = new Object();
+
+  private final Thread onSignal = new Thread(this::discard);
   private final Path target;
   private final Path temporary;
   private final FileChannel channel;
@@ -23,7 +27,15 @@ final class PendingFile implements Closeable {
     target = followLink(file);
     String name = ".bartj-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".part";
     temporary = target.resolveSibling(name);
-    channel = FileChannel.open(temporary, CREATE_NEW, WRITE);
+    synchronized (NAMING) {
+      watch(true);
+      try {
+        channel = FileChannel.open(temporary, CREATE_NEW, WRITE);
+      } catch (IOException e) {
+        watch(false);
+        throw e;
+      }
+    }
   }
 
   static void requireWritable(Path file) throws IOException {
@@ -64,9 +76,36 @@ final class PendingFile implements Closeable {
     Files.move(temporary, target, ATOMIC_MOVE);
   }
 
+  static void commit(PendingFile first, PendingFile second) throws IOException {
+    synchronized (NAMING) {
+      first.commit();
+      second.commit();
+    }
+  }
+
   @Override
   public void close() throws IOException {
     channel.close();
     Files.deleteIfExists(temporary);
+    watch(false);
+  }
+
+  /** Returns false once the JVM is ending; a program's own shutdown hook may still write. */
+  private boolean watch(boolean on) {
+    try {
+      if (on) {
+        Runtime.getRuntime().addShutdownHook(onSignal);
+        return true;
+      }
+      return Runtime.getRuntime().removeShutdownHook(onSignal);
+    } catch (IllegalStateException ending) {
+      return false;
+    }
+  }
+
+  private void discard() {
+    synchronized (NAMING) {
+      temporary.toFile().delete();
+    }
   }
 }

@@ -3,6 +3,8 @@ package io.github.bartj.io;
 import io.github.bartj.array.ComplexArray;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 
 /** A format whose header describes one uncompressed run of numbers. */
 interface PlainFormat extends ArrayFormat {
@@ -10,8 +12,21 @@ interface PlainFormat extends ArrayFormat {
   Payload locate(Path file) throws IOException;
 
   @Override
-  default ComplexArray read(Path file) throws IOException {
+  default List<ArrayFiles.Entry> list(Path file) throws IOException {
+    Payload payload = locate(file);
+    payload.requireLength();
+    String type = payload.numbers().describe();
+    return List.of(new ArrayFiles.Entry("", payload.shape(), type, Optional.empty()));
+  }
+
+  @Override
+  default ComplexArray read(Path file, String name) throws IOException {
     return locate(file).read();
+  }
+
+  @Override
+  default boolean canMap(Path file) throws IOException {
+    return locate(file).canMap();
   }
 
   @Override

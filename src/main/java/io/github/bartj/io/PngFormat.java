@@ -8,13 +8,27 @@ import java.util.List;
 /** A picture of the magnitudes, to look at. */
 final class PngFormat implements ArrayFormat {
   @Override
+  public String name() {
+    return "PNG";
+  }
+
+  @Override
   public List<String> extensions() {
     return List.of(".png");
   }
 
   @Override
-  public ComplexArray read(Path file) throws IOException {
-    throw new IOException(file + ": PNG is for output only, since it keeps no phase or scale");
+  public List<ArrayFiles.Entry> list(Path file) throws IOException {
+    throw outputOnly(file);
+  }
+
+  @Override
+  public ComplexArray read(Path file, String name) throws IOException {
+    throw outputOnly(file);
+  }
+
+  private static IOException outputOnly(Path file) {
+    return new IOException(file + ": PNG is for output only, since it keeps no phase or scale");
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.github.bartj.io;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.files.ElementType;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
@@ -15,6 +16,16 @@ final class RaFormat implements PlainFormat {
   private static final long COMPLEX = 4;
   private static final int FIELDS = 6;
   private static final int MAX_AXES = 100;
+
+  @Override
+  public String name() {
+    return "RawArray";
+  }
+
+  @Override
+  public boolean recognises(String start) {
+    return start.startsWith("rawarray");
+  }
 
   @Override
   public List<String> extensions() {

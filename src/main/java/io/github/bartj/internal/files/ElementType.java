@@ -1,10 +1,10 @@
-package io.github.bartj.io;
+package io.github.bartj.internal.files;
 
 import java.nio.ByteBuffer;
 import java.util.Optional;
 
 /** The kinds of number that files hold. */
-enum ElementType {
+public enum ElementType {
   BOOLEAN('b', 1),
   INT8('i', 1),
   INT16('i', 2),
@@ -29,7 +29,7 @@ enum ElementType {
   }
 
   /** Finds a type by NumPy's letter for its kind, and its size. */
-  static Optional<ElementType> of(char kind, long bytes) {
+  public static Optional<ElementType> of(char kind, long bytes) {
     for (ElementType type : values()) {
       if (type.kind == kind && type.bytes == bytes) {
         return Optional.of(type);
@@ -38,11 +38,11 @@ enum ElementType {
     return Optional.empty();
   }
 
-  int bytes() {
+  public int bytes() {
     return bytes;
   }
 
-  boolean isComplex() {
+  public boolean isComplex() {
     return kind == 'c';
   }
 
