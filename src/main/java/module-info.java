@@ -5,6 +5,8 @@ module io.github.bartj {
   requires static net.imglib2;
   requires transitive java.desktop;
   requires info.picocli;
+  requires io.jhdf;
+  requires java.xml;
 
   opens io.github.bartj.cli to
       info.picocli;
@@ -23,6 +25,7 @@ module io.github.bartj {
   exports io.github.bartj.linop;
   exports io.github.bartj.mri;
   exports io.github.bartj.prior;
+  exports io.github.bartj.raw;
   exports io.github.bartj.solve;
   exports io.github.bartj.tools;
 }

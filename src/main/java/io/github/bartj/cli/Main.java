@@ -10,7 +10,14 @@ public final class Main {
   /** Runs a command line and ends the JVM with its status. */
   public static void main(String[] arguments) {
     PrintWriter out = new PrintWriter(System.out, true, System.out.charset());
-    PrintWriter err = new PrintWriter(System.err, true, System.err.charset());
+    PrintWriter err = new StandardError();
     System.exit(new Dispatcher(out, err, true).run(List.of(arguments)));
+  }
+
+  /** The one writer that may be a terminal to draw on. */
+  static final class StandardError extends PrintWriter {
+    StandardError() {
+      super(System.err, true, System.err.charset());
+    }
   }
 }

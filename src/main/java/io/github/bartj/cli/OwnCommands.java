@@ -25,6 +25,7 @@ import picocli.CommandLine.Unmatched;
     versionProvider = OwnCommands.Version.class,
     subcommands = {
       BackendsCommand.class,
+      ReconCommand.class,
       DemoCommand.class,
       SelfTestCommand.class,
       OwnCommands.Launched.Java.class,

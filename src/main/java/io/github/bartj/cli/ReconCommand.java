@@ -1,0 +1,181 @@
+package io.github.bartj.cli;
+
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Workspace;
+import io.github.bartj.io.ArrayFiles;
+import io.github.bartj.linop.Trajectory;
+import io.github.bartj.prior.Priors;
+import io.github.bartj.raw.Recon;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@link Recon} from file to file. */
+@Command(
+    name = "recon",
+    sortOptions = false,
+    description = "Reconstructs a scanner's file or an array of k-space, with no flags needed.")
+@SuppressWarnings("NullAway.Init")
+final class ReconCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  @Parameters(index = "0", paramLabel = "IN", description = "Twix, MRD, fastMRI or an array.")
+  Path input;
+
+  @Parameters(
+      index = "1",
+      paramLabel = "OUT",
+      description = "The image: .nii, .nii.gz, .cfl, .npy, .mat or .png.")
+  Path output;
+
+  @Mixin InputOptions selection = new InputOptions();
+
+  @Option(names = "--traj", paramLabel = "FILE", description = "The non-Cartesian trajectory.")
+  @Nullable Path trajectory;
+
+  @Option(
+      names = "--traj-unit",
+      paramLabel = "UNIT",
+      description = "Its unit: fov (cycles per field of view; the default), voxel or radians.")
+  String unit = "fov";
+
+  @Option(names = "--matrix", paramLabel = "XxY[xZ]", description = "The image's size.")
+  @Nullable String matrix;
+
+  @Option(names = "--coil-axis", paramLabel = "N", description = "Where an array has its coils.")
+  @Nullable Integer coilAxis;
+
+  @Option(names = "--noise", paramLabel = "FILE", description = "Noise samples to whiten with.")
+  @Nullable Path noise;
+
+  @Option(names = "--coils", paramLabel = "N", description = "Compress to this many coils.")
+  @Nullable Integer coils;
+
+  @Option(names = "--maps", paramLabel = "FILE", description = "Coil maps instead of ESPIRiT's.")
+  @Nullable Path maps;
+
+  @Option(names = "--method", paramLabel = "NAME", description = "auto, direct or sense.")
+  Recon.Method method = Recon.Method.AUTO;
+
+  @Option(names = "--lambda", paramLabel = "WEIGHT", description = "The l1-wavelet weight.")
+  @Nullable Double lambda;
+
+  @Option(names = "--iterations", paramLabel = "N", description = "The solver's iterations.")
+  @Nullable Integer iterations;
+
+  @Option(
+      names = "--skip",
+      split = ",",
+      paramLabel = "STEP",
+      description =
+          "Leave out: coil-axis, ghosts, whiten, oversampling, compress, partial-fourier, crop.")
+  List<String> skipped = new ArrayList<>();
+
+  @Option(names = "--complex", description = "Keep the phase in NIfTI, which else gets magnitudes.")
+  boolean complex;
+
+  @Option(
+      names = {"-q", "--quiet"},
+      description = "Print no summary and no progress.")
+  boolean quiet;
+
+  @Override
+  public Integer call() throws IOException {
+    PrintWriter silent = new PrintWriter(PrintWriter.nullWriter());
+    String summary = reconstruct(input, output, quiet ? silent : spec.commandLine().getErr());
+    (quiet ? silent : spec.commandLine().getOut()).print(summary);
+    return 0;
+  }
+
+  /** Reconstructs one file with this command's options, and returns the summary. */
+  String reconstruct(Path from, Path to, PrintWriter progress) throws IOException {
+    ArrayFiles.requireWritable(to);
+    try (Workspace owner = new Workspace();
+        ProgressBar bar = ProgressBar.on(progress)) {
+      Recon recon = Recon.of(owner.own(selection.array(from)));
+      Recon.Result result = owner.own(configure(recon, owner).onProgress(bar).run());
+      if (complex) {
+        ArrayFiles.write(to, result.image(), result.geometry().orElse(null));
+      } else {
+        result.write(to);
+      }
+      return result.summary()
+          + String.format("%-16s %s in %s%n", "image", result.image().shape(), to);
+    }
+  }
+
+  private Recon configure(Recon recon, Workspace owner) throws IOException {
+    if (trajectory != null) {
+      if (matrix == null && trajectoryUnit() != Trajectory.Unit.CYCLES_PER_FIELD_OF_VIEW) {
+        throw new IllegalArgumentException("--traj-unit " + unit + " needs --matrix");
+      }
+      ComplexArray coordinates = owner.own(ArrayFiles.read(trajectory));
+      recon.trajectory(owner.own(Trajectory.of(coordinates, trajectoryUnit())));
+    }
+    if (matrix != null) {
+      recon.matrix(parseMatrix(matrix));
+    }
+    if (coilAxis != null) {
+      recon.coilAxis(Axis.of(coilAxis));
+    }
+    if (noise != null) {
+      recon.noise(owner.own(ArrayFiles.read(noise)));
+    }
+    if (coils != null) {
+      recon.virtualCoils(coils);
+    }
+    if (maps != null) {
+      recon.maps(owner.own(ArrayFiles.open(maps, "")));
+    }
+    if (lambda != null) {
+      recon.prior(Priors.wavelet(lambda));
+    }
+    if (iterations != null) {
+      recon.iterations(iterations);
+    }
+    skipped.forEach(label -> recon.skip(step(label)));
+    return recon.method(method);
+  }
+
+  private Trajectory.Unit trajectoryUnit() {
+    return switch (unit) {
+      case "fov" -> Trajectory.Unit.CYCLES_PER_FIELD_OF_VIEW;
+      case "voxel" -> Trajectory.Unit.CYCLES_PER_VOXEL;
+      case "radians" -> Trajectory.Unit.RADIANS_PER_VOXEL;
+      default ->
+          throw new IllegalArgumentException(
+              "--traj-unit is fov, voxel or radians, not '" + unit + "'");
+    };
+  }
+
+  private static Recon.Step step(String label) {
+    for (Recon.Step step : Recon.Step.values()) {
+      if (step.label().equalsIgnoreCase(label.strip())) {
+        return step;
+      }
+    }
+    throw new IllegalArgumentException(
+        "--skip: there is no step '" + label + "'; `bartj recon -h` lists them");
+  }
+
+  private static Shape parseMatrix(String text) {
+    if (!text.matches("[0-9]{1,5}([xX:][0-9]{1,5}){1,2}")) {
+      throw new IllegalArgumentException(
+          "--matrix takes two or three sizes, such as 256x256, not '" + text + "'");
+    }
+    return Shape.of(Arrays.stream(text.split("[xX:]", -1)).mapToLong(Long::parseLong).toArray());
+  }
+}

@@ -1,0 +1,89 @@
+package io.github.bartj.raw;
+
+import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
+import io.github.bartj.array.Shape;
+import io.github.bartj.raw.Scan.Part;
+import java.util.Arrays;
+
+/** K-space that is an array already, in memory or mapped. */
+record ArraySource(ComplexArray kspace) implements Source {
+  private static final int MOST_COILS = 128;
+
+  @Override
+  public Encoding encoding() {
+    return Encoding.plain(shape());
+  }
+
+  @Override
+  public Shape shape() {
+    return kspace.shape();
+  }
+
+  @Override
+  public ComplexArray read(Part part, Region region) {
+    try (ComplexArray box = region.of(kspace).copy()) {
+      return box.to(Device.cpu());
+    }
+  }
+
+  /** Samples along axis 0 and readouts along axis 1 move on by one axis, as BART has them. */
+  @Override
+  public Source asReadouts() {
+    boolean moves = kspace.size(Axis.READ) > 1 && kspace.size(Axis.PHASE2) == 1;
+    return moves
+        ? new ArraySource(
+            kspace.transpose(Axis.PHASE1, Axis.PHASE2).transpose(Axis.READ, Axis.PHASE1))
+        : this;
+  }
+
+  /** Moves an axis to {@link Axis#COIL}; the others keep their order. */
+  ArraySource withCoilsFrom(Axis axis) {
+    if (kspace.size(Axis.COIL) == 1 || axis.index() > Axis.COIL.index()) {
+      return new ArraySource(kspace.transpose(axis, Axis.COIL));
+    }
+    ComplexArray moved = kspace;
+    for (int at = axis.index(); at < Axis.COIL.index(); at++) {
+      moved = moved.transpose(Axis.of(at), Axis.of(at + 1));
+    }
+    return new ArraySource(moved);
+  }
+
+  /**
+   * NumPy users put coils first and MATLAB users last. Energy peaks in the middle of a frequency
+   * axis, so the one short axis where it does not holds the coils.
+   */
+  Axis likelyCoilAxis() {
+    Shape shape = shape();
+    Axis[] axes = shape.axes();
+    boolean inPlace = shape.size(Axis.COIL) > 1 && shape.size(Axis.COIL) <= shape.size(Axis.READ);
+    if (axes.length < 3 || axes.length != shape.rank() || axes.length > 4 || inPlace) {
+      return Axis.COIL;
+    }
+    Axis shortest = axes[0];
+    for (Axis axis : axes) {
+      shortest = shape.size(axis) < shape.size(shortest) ? axis : shortest;
+    }
+    if (shape.size(shortest) > MOST_COILS || peaksInMiddle(shortest)) {
+      return Axis.COIL;
+    }
+    Axis coils = shortest;
+    return Arrays.stream(axes).allMatch(axis -> axis == coils || peaksInMiddle(axis))
+        ? coils
+        : Axis.COIL;
+  }
+
+  private boolean peaksInMiddle(Axis axis) {
+    try (ComplexArray profile = ArrayMath.rss(kspace, shape().without(axis).axes())) {
+      float[] norms = profile.magnitudes();
+      int peak = 0;
+      for (int i = 1; i < norms.length; i++) {
+        peak = norms[i] > norms[peak] ? i : peak;
+      }
+      return Math.abs(peak - norms.length / 2) <= norms.length / 8
+          && Math.max(norms[0], norms.length > 2 ? norms[norms.length - 1] : 0) < norms[peak] / 2;
+    }
+  }
+}

@@ -1,0 +1,320 @@
+package io.github.bartj.raw;
+
+import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
+import io.github.bartj.io.ArrayFiles;
+import io.github.bartj.io.Geometry;
+import io.github.bartj.linop.Trajectory;
+import io.github.bartj.prior.Prior;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.DoubleConsumer;
+import java.util.function.Function;
+
+/**
+ * From raw data to an image in the data's units, with every {@linkplain Step step} chosen from the
+ * data unless it is set here.
+ *
+ * {@snippet :
+ * try (Recon.Result result = Recon.of(Scan.open(Path.of("meas.dat"))).run()) {
+ *   result.write(Path.of("image.nii"));
+ *   System.out.print(result.summary());
+ * }
+ * }
+ *
+ * <p>Slices and frames are read and reconstructed one at a time. Arrays that are passed in stay the
+ * caller's and are not changed. Interrupting the thread ends a run with {@link
+ * CancellationException}.
+ */
+public final class Recon {
+  /** The steps, in the order in which they run. */
+  public enum Step {
+    /** Finds the coils of an array that does not have them on axis 3. */
+    COIL_AXIS,
+    /** {@link RampSampling}, for echo-planar scans. It is skipped with {@link #GHOSTS}. */
+    REGRID,
+    /** {@link GhostCorrection}, if there are phase-correction lines in both directions. */
+    GHOSTS,
+    /** Takes the mean along {@link Axis#AVERAGE}. */
+    AVERAGE,
+    /** {@link io.github.bartj.mri.Whitening}, if there is a noise scan. */
+    WHITEN,
+    /** {@link Oversampling}, if the readout covers more than the image. */
+    OVERSAMPLING,
+    /** {@link io.github.bartj.mri.CoilCompression}, before a solver gets more than 12 coils. */
+    COMPRESS,
+    /** {@link io.github.bartj.mri.Espirit}. */
+    CALIBRATE,
+    /** The {@link Method}. */
+    SOLVE,
+    /** {@link PartialFourier}, if one side of k-space is cut short. */
+    PARTIAL_FOURIER,
+    /** Keeps the image matrix. */
+    CROP;
+
+    /** Returns the name as summaries and the command line spell it. */
+    public String label() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+  }
+
+  /** How k-space becomes an image. */
+  public enum Method {
+    /** Direct for one coil or full Cartesian sampling, unless a solver's option is set. */
+    AUTO,
+    /** The inverse FFT or gridding, and the root sum of squares, which has no phase. */
+    DIRECT,
+    /** Coil maps and {@link io.github.bartj.mri.Pics}, by default with an l1-wavelet prior. */
+    SENSE
+  }
+
+  /**
+   * An image, which closing frees, and how it was made.
+   *
+   * @param image the matrix, then k-space's axes other than coils and averages
+   * @param geometry where the image lies, if the scan tells
+   * @param steps what each step that ran did, in order
+   */
+  public record Result(ComplexArray image, Optional<Geometry> geometry, Map<Step, String> steps)
+      implements AutoCloseable {
+    /** Returns a line for each step that ran. */
+    public String summary() {
+      StringBuilder text = new StringBuilder();
+      steps.forEach((step, what) -> text.append(String.format("%-16s %s\n", step.label(), what)));
+      return text.toString();
+    }
+
+    /** Writes the image. NIfTI gets the geometry and, as its viewers expect, the magnitudes. */
+    public void write(Path file) throws IOException {
+      boolean nifti = file.toString().toLowerCase(Locale.ROOT).matches("(?s).*\\.nii(\\.gz)?");
+      try (ComplexArray values = nifti ? ArrayMath.abs(image) : image.share()) {
+        ArrayFiles.write(file, values, geometry.orElse(null));
+      }
+    }
+
+    @Override
+    public void close() {
+      image.close();
+    }
+  }
+
+  private final Scan scan;
+  private final Choices choices = new Choices();
+
+  private Recon(Scan scan) {
+    this.scan = scan;
+  }
+
+  /** Begins with k-space on BART's axes, with zeros where it was not sampled. It may be mapped. */
+  public static Recon of(ComplexArray kspace) {
+    return of(new Scan(new ArraySource(kspace)));
+  }
+
+  /** Begins with a scanner's file, or with a part {@linkplain Scan#select selected} from one. */
+  public static Recon of(Scan scan) {
+    return new Recon(scan);
+  }
+
+  /** Says where the samples lie. K-space may also have samples on axis 0 and readouts on 1. */
+  public Recon trajectory(Trajectory positions) {
+    choices.trajectory = positions;
+    return this;
+  }
+
+  /** Sets the image's size. A Cartesian image is cropped to it, or interpolated up to it. */
+  public Recon matrix(Shape size) {
+    size.require(size.only(Axis.spatial()), "the matrix");
+    choices.matrix = size;
+    return this;
+  }
+
+  /** Says which axis of an array holds the coils. */
+  public Recon coilAxis(Axis axis) {
+    if (!(scan.source() instanceof ArraySource)) {
+      throw new IllegalArgumentException("a scanner's file says itself where its coils are");
+    }
+    choices.coilAxis = axis;
+    return this;
+  }
+
+  /** Whitens with these samples of noise, which have their coils on axis 3. */
+  public Recon noise(ComplexArray samples) {
+    choices.noise = samples;
+    return this;
+  }
+
+  /** Compresses to at most this many coils. */
+  public Recon virtualCoils(int count) {
+    choices.virtualCoils = (int) positive(count, "the number of coils");
+    return this;
+  }
+
+  /** Uses one set of maps, for the coils as measured and the image before it is cropped. */
+  public Recon maps(ComplexArray coilMaps) {
+    choices.maps = coilMaps;
+    return this;
+  }
+
+  /** Chooses the route. */
+  public Recon method(Method route) {
+    choices.method = route;
+    return this;
+  }
+
+  /** Sets the solver's prior. It sees one frame at a time, and of a 3D scan one plane. */
+  public Recon prior(Prior term) {
+    choices.prior = term;
+    return this;
+  }
+
+  /** Sets the solver's number of iterations. */
+  public Recon iterations(int count) {
+    choices.iterations = (int) positive(count, "the number of iterations");
+    return this;
+  }
+
+  /** Leaves steps out. Those that an image cannot do without are refused. */
+  public Recon skip(Step... steps) {
+    for (Step step : steps) {
+      switch (step) {
+        case REGRID, AVERAGE, CALIBRATE, SOLVE ->
+            throw new IllegalArgumentException("the step " + step.label() + " cannot be skipped");
+        default -> choices.skipped.add(step);
+      }
+    }
+    return this;
+  }
+
+  /**
+   * Holds at most this many positions along a 3D scan's readout in memory, and reads the scan again
+   * for each such block. The image is the same, bit for bit.
+   */
+  public Recon blockSize(long positions) {
+    choices.block = positive(positions, "the block size");
+    return this;
+  }
+
+  /** Tells the listener, on the calling thread, the fraction of the work that is done. */
+  public Recon onProgress(DoubleConsumer listener) {
+    choices.listener = listener;
+    return this;
+  }
+
+  /**
+   * Reconstructs the image.
+   *
+   * @throws UncheckedIOException if the scan's file cannot be read
+   */
+  public Result run() {
+    return run(ComplexArray::allocate);
+  }
+
+  /** As {@link #run()}, into the array that the function supplies for the image's shape. */
+  public Result run(Function<Shape, ComplexArray> output) {
+    Journal journal = new Journal(choices.listener);
+    try {
+      Scan arranged = arranged(journal);
+      Plan plan = Plan.of(arranged.source(), choices, journal);
+      Shape outer = arranged.shape().without(Axis.spatial()).without(Axis.COIL, Axis.AVERAGE);
+      Shape shape = plan.matrix().broadcast(outer);
+      try (ComplexArray image = output.apply(shape)) {
+        image.shape().require(shape, "the output");
+        reconstruct(plan, arranged.region(), image);
+        return new Result(image.share(), geometry(plan), journal.steps());
+      }
+    } catch (IOException e) {
+      // An interrupt closes the file's channel; report it as what it is.
+      journal.all().reach(0);
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  /** The scan with its coils, and the samples of a given trajectory, on BART's axes. */
+  private Scan arranged(Journal journal) throws IOException {
+    Source source = scan.source();
+    if (source instanceof ArraySource array) {
+      boolean guesses = choices.trajectory == null && choices.wants(Step.COIL_AXIS);
+      Axis coils =
+          choices.coilAxis != null
+              ? choices.coilAxis
+              : guesses ? array.likelyCoilAxis() : Axis.COIL;
+      if (coils != Axis.COIL) {
+        journal.note(Step.COIL_AXIS, "axis " + coils.index() + " of " + array.shape());
+        source = array.withCoilsFrom(coils);
+      }
+      source.shape().require(source.shape().without(Axis.MAPS), "k-space");
+      return new Scan(choices.trajectory == null ? source : source.asReadouts());
+    }
+    if (choices.trajectory != null) {
+      return scan.over(source.asReadouts());
+    }
+    if (source.encoding().obstacle() != null) {
+      throw new IllegalArgumentException(source.encoding().obstacle());
+    }
+    return scan;
+  }
+
+  private static void reconstruct(Plan plan, Region all, ComplexArray image) throws IOException {
+    long pieces = image.shape().without(Axis.spatial()).elements();
+    long done = 0;
+    boolean anySamples = false;
+    for (Region region : all.split(Plan.sliceAxes())) {
+      try (Slice slice =
+          plan.cartesian()
+              ? new CartesianSlice(plan, region)
+              : new NonCartesianSlice(plan, region)) {
+        for (Region frame : slice.frames()) {
+          ComplexArray target = new Region(frame.within(all).start(), plan.matrix()).of(image);
+          Journal.Span span = plan.journal().all().share(done++, pieces);
+          if (slice.reconstruct(frame, target, span)) {
+            anySamples = true;
+          } else {
+            target.fill(0, 0);
+          }
+          span.reach(1);
+        }
+      }
+    }
+    if (!anySamples) {
+      throw new IllegalArgumentException("k-space (" + all.size() + ") is all zero");
+    }
+    plan.journal().all().reach(1);
+  }
+
+  /** The scan's geometry, for a matrix that may be another than the planned one. */
+  private Optional<Geometry> geometry(Plan plan) {
+    Shape planned = scan.matrix();
+    Shape field = plan.cartesian() ? scan.source().encoding().grid() : planned;
+    double[] zoom = new double[3];
+    double[] first = new double[3];
+    for (int axis = 0; axis < 3; axis++) {
+      zoom[axis] = (double) field.size(axis) / (double) plan.grid().size(axis);
+      long plannedCentre = planned.size(axis) / 2;
+      long centre = plan.matrix().size(axis) / 2;
+      first[axis] = (double) plannedCentre - (double) centre * zoom[axis];
+    }
+    return scan.geometry()
+        .map(
+            known ->
+                new Geometry(
+                    known.position(first[0], first[1], first[2]),
+                    known.read().times(zoom[0]),
+                    known.phase().times(zoom[1]),
+                    known.slice().times(zoom[2]),
+                    known.oriented()));
+  }
+
+  private static long positive(long value, String name) {
+    if (value < 1) {
+      throw new IllegalArgumentException(name + " must be at least 1, but is " + value);
+    }
+    return value;
+  }
+}

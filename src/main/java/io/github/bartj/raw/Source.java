@@ -1,0 +1,49 @@
+package io.github.bartj.raw;
+
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
+import io.github.bartj.raw.Scan.Part;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+
+/** Where a scan's samples come from. Every array that it returns is new and contiguous. */
+interface Source {
+  Encoding encoding();
+
+  /** The shape of {@link Part#KSPACE}. */
+  Shape shape();
+
+  /** A part's shape, if the scan has that part. */
+  default Optional<Shape> shape(Part part) {
+    return part == Part.KSPACE || part == Part.IMAGE ? Optional.of(shape()) : Optional.empty();
+  }
+
+  /** Reads a box of a part's own shape. */
+  ComplexArray read(Part part, Region region) throws IOException;
+
+  /** +1 for each line of the box that ran forwards and -1 backwards, if the part has both. */
+  default Optional<ComplexArray> directions(Part part, Region region) {
+    return Optional.empty();
+  }
+
+  /** The trajectory of a box of k-space, in cycles per field of view, if the file has one. */
+  default Optional<ComplexArray> coordinates(Region region) throws IOException {
+    return Optional.empty();
+  }
+
+  /** Whether there are calibration lines that {@link Part#KSPACE} does not hold. */
+  default boolean hasSeparateCalibration() {
+    return false;
+  }
+
+  /** The same samples as a list of readouts, for a trajectory that comes from elsewhere. */
+  default Source asReadouts() throws IOException {
+    return this;
+  }
+
+  /** Labelled facts for people. None is free text from the file, which may name the patient. */
+  default Map<String, String> facts() {
+    return Map.of();
+  }
+}

@@ -1,0 +1,46 @@
+package io.github.bartj.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
+import io.github.bartj.io.ArrayFiles;
+import io.github.bartj.testing.BartExecutable;
+import io.github.bartj.testing.Bartj;
+import io.github.bartj.testing.Processes.Outcome;
+import io.github.bartj.testing.SharedData;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReconCommandTest {
+  @TempDir Path folder;
+
+  @Test
+  void theMeasuredBrainIsCloseToItsFullySampledImage() throws IOException {
+    ComplexArray coils =
+        BartExecutable.output("fft -u -i 7 {} {out}", SharedData.read("brain/full"));
+    Path image = folder.resolve("image.npy");
+    Outcome outcome = Bartj.run("recon", SharedData.path("brain/und2x2.cfl"), image);
+    assertThat(outcome.requireSuccess().out()).contains("ESPIRiT", "l1-wavelet");
+    double error =
+        ArrayMath.nrmse(ArrayMath.rss(coils, Axis.COIL), ArrayMath.abs(ArrayFiles.read(image)));
+    assertThat(error).isLessThan(0.08);
+  }
+
+  @Test
+  void mistakesAreNamedAndNothingIsWritten() throws IOException {
+    Path kspace = folder.resolve("kspace.npy");
+    Path image = folder.resolve("image.nii");
+    ArrayFiles.write(kspace, ComplexArray.random(Shape.of(1, 16, 4), 1));
+    assertThat(Bartj.run("recon", kspace, folder.resolve("image.jpg")).err()).contains(".nii.gz");
+    assertThat(Bartj.run("recon", folder.resolve("none"), image).err()).contains("no such file");
+    assertThat(Bartj.run("recon", "--matrix", "16", kspace, image).err()).contains("256x256");
+    assertThat(Bartj.run("recon", "--skip", "solve", kspace, image).err()).contains("cannot be");
+    assertThat(Bartj.run("recon", "--traj", kspace, kspace, image).err()).contains("true unit");
+    assertThat(folder.toFile().list()).containsExactly("kspace.npy");
+  }
+}
