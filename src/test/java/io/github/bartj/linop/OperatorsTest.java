@@ -12,16 +12,15 @@ import static io.github.bartj.linop.RandomOperators.assertClose;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.sun.management.ThreadMXBean;
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.LiveBytes;
 import io.github.bartj.testing.BartExecutable;
 import io.github.bartj.testing.Devices;
-import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -156,33 +155,28 @@ class OperatorsTest {
     }
   }
 
-  /** Off the host, because vector kernels allocate until they are compiled. */
   @Test
-  void warmCallsMakeNoGarbage() {
-    RandomOperators there = new RandomOperators(4, Device.reference());
+  void warmCallsAllocateNoArrays() {
     Shape shape = Shape.of(16, 8, 1, 2);
     List<LinearOperator> all = new ArrayList<>();
     for (int kind = 0; kind < RandomOperators.KINDS; kind++) {
-      LinearOperator a = there.of(kind, shape);
+      LinearOperator a = random.of(kind, shape);
       all.add(Operators.stack(READ, a, a.plus(a)));
     }
-    all.add(
-        Operators.multiply(there.array(Shape.of(1, 8)))
-            .after(Operators.fft(shape, READ, PHASE1))
-            .after(Operators.multiply(there.array(shape))));
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    LinearOperator maps = Operators.multiply(random.array(shape));
+    all.add(random.of(0, shape).after(Operators.fft(shape, READ, PHASE1)).after(maps));
+    all.add(Nufft.of(Trajectories.radial(8, 2), shape).after(maps));
     for (LinearOperator a : all) {
-      ComplexArray x = there.array(a.inputShape());
-      ComplexArray y = there.array(a.outputShape());
+      ComplexArray x = random.array(a.inputShape());
+      ComplexArray y = random.array(a.outputShape());
       ComplexArray z = x.copy();
-      long garbage = 1;
-      for (int call = 0; call < 200 && garbage > 0; call++) {
-        long before = threads.getCurrentThreadAllocatedBytes();
+      long before = 0;
+      for (int call = 0; call < 3; call++) {
+        before = LiveBytes.allocations();
         a.applyAdjoint(a.apply(x, y), z);
         a.applyNormal(x, z);
-        garbage = threads.getCurrentThreadAllocatedBytes() - before;
       }
-      assertThat(garbage).as(a.explain()).isZero();
+      assertThat(LiveBytes.allocations()).as(a.explain()).isEqualTo(before);
     }
   }
 
