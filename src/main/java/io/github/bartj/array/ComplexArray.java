@@ -8,6 +8,7 @@ import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 
@@ -126,7 +127,12 @@ public final class ComplexArray extends Viewed implements AutoCloseable {
    * #share} if they are there already.
    */
   public ComplexArray to(Device device) {
-    return device.equals(device()) ? share() : device.receive(this);
+    if (device.equals(device())) {
+      return share();
+    }
+    try (ComplexArray moved = device.allocate(shape)) {
+      return moved.copyFrom(this).share();
+    }
   }
 
   /** Returns the number of elements times their size of 8 bytes, whatever the strides. */
@@ -169,8 +175,14 @@ public final class ComplexArray extends Viewed implements AutoCloseable {
     return ArrayMath.fill(this, real, imaginary);
   }
 
-  /** Copies another array's elements, repeated along its axes of size 1, and returns this array. */
+  /**
+   * Copies another array's elements, repeated along its axes of size 1, and returns this array. It
+   * is the one operation whose arrays may be on different devices.
+   */
   public ComplexArray copyFrom(ComplexArray source) {
+    if (!Objects.equals(View.of(this).buffer().device(), View.of(source).buffer().device())) {
+      return Device.transfer(this, source);
+    }
     return ArrayMath.copy(this, source);
   }
 

@@ -166,18 +166,23 @@ public final class Device {
     return backend == null ? CPU : new Device(backend);
   }
 
-  /** Returns a copy here of an array that is elsewhere. */
-  ComplexArray receive(ComplexArray source) {
-    DeviceBackend from = View.of(source).buffer().device();
-    try (ComplexArray packed =
-            from != null && backend != null ? CPU.receive(source) : source.contiguous();
-        ComplexArray copy = allocate(source.shape())) {
-      if (backend != null) {
-        backend.upload(View.of(copy), View.of(packed).address());
-      } else {
-        Objects.requireNonNull(from).download(View.of(copy).address(), View.of(packed));
+  /** Copies between arrays on different devices, and returns the target. */
+  static ComplexArray transfer(ComplexArray target, ComplexArray source) {
+    if (!target.isContiguous() || !target.shape().equals(source.shape())) {
+      try (ComplexArray moved = source.to(target.device())) {
+        return target.copyFrom(moved);
       }
-      return copy.share();
+    }
+    DeviceBackend from = View.of(source).buffer().device();
+    DeviceBackend to = View.of(target).buffer().device();
+    try (ComplexArray packed = from != null && to != null ? source.to(CPU) : source.contiguous();
+        ComplexArray held = target.share()) {
+      if (to != null) {
+        to.upload(View.of(held), View.of(packed).address());
+      } else {
+        Objects.requireNonNull(from).download(View.of(held).address(), View.of(packed));
+      }
+      return target;
     }
   }
 

@@ -14,7 +14,7 @@ import java.util.Optional;
 final class PicsPath implements FastPath {
   private static final float DEFAULT_STEP = 0.95f;
   private static final String[] COVERED =
-      ("l= r= R= s= i= t= p= B= w= W= b= u= C= n e c S I|ist fista m|admm a|pridu wavelet="
+      ("l= r= R= s= i= t= p= B= w= W= b= u= C= n e c S g I|ist fista m|admm a|pridu wavelet="
               + " alpha= gamma= tvscales= tvscales2=")
           .split(" ", -1);
 
@@ -25,6 +25,7 @@ final class PicsPath implements FastPath {
     if (options.has("B") && !options.has("t")) {
       throw new NotCovered("a basis without a trajectory is not covered");
     }
+    operands.allowDevice(options.has("g"));
     ComplexArray kspace = operands.input(names.get(0));
     ComplexArray maps = operands.input(names.get(1));
     Pics pics = Pics.of(kspace, maps);

@@ -75,9 +75,8 @@ record TimeSegments(ComplexArray phases, ComplexArray interpolators) implements 
         values[i] = (float) value.real();
         values[i + 1] = (float) value.imaginary();
       }
-      try (ComplexArray part = ComplexArray.of(shape, values);
-          ComplexArray moved = part.to(table.device())) {
-        table.slice(AXIS, segment).copyFrom(moved);
+      try (ComplexArray part = ComplexArray.of(shape, values)) {
+        table.slice(AXIS, segment).copyFrom(part);
       }
     }
     return table;

@@ -203,9 +203,9 @@ public final class Espirit {
       ComplexArray hostValues =
           values == null ? null : owner.own(ComplexArray.allocate(values.shape()));
       computeSlice(owner.own(slice.to(Device.cpu())), hostMaps, hostValues, progress);
-      maps.copyFrom(owner.own(hostMaps.to(maps.device())));
+      maps.copyFrom(hostMaps);
       if (values != null && hostValues != null) {
-        values.copyFrom(owner.own(hostValues.to(values.device())));
+        values.copyFrom(hostValues);
       }
     }
   }

@@ -185,18 +185,22 @@ public final class Pics {
   public ComplexArray run() {
     Shape image = imageShape();
     try (Workspace owner = new Workspace()) {
-      ComplexArray sampled = owner.own(Sampling.pattern(kspace));
-      ComplexArray weights = pattern == null ? sampled : pattern;
-      LinearOperator encoding = owner.own(encoding(image, weights));
+      Placement placement = new Placement(kspace, owner);
+      ComplexArray samples = placement.of(kspace);
+      ComplexArray coils = placement.of(maps);
+      ComplexArray sampled = owner.own(Sampling.pattern(samples));
+      ComplexArray weights = pattern == null ? sampled : placement.of(pattern);
+      LinearOperator encoding = owner.own(encoding(image, coils, weights, placement));
       if (realValued) {
         encoding = owner.own(encoding.after(Operators.realPart(image)));
       }
       kspace.shape().require(encoding.outputShape(), "k-space");
-      ComplexArray data = pattern == null ? kspace : owner.own(ArrayMath.multiply(kspace, pattern));
+      ComplexArray data =
+          pattern == null ? samples : owner.own(ArrayMath.multiply(samples, weights));
       double[] brightness = {scale};
       LinearSolver<?> solver =
-          solver(encoding, data, weights).iterations(iterations).onIteration(listener);
-      ComplexArray start = initial == null ? null : owner.own(initial.copy());
+          solver(encoding, data, coils, weights).iterations(iterations).onIteration(listener);
+      ComplexArray start = initial == null ? null : owner.own(placement.of(initial).copy());
       solver.scaleData(
           adjoint -> {
             if (Double.isNaN(scale)) {
@@ -214,7 +218,7 @@ public final class Pics {
           });
       try (Solution solution = solver.solve()) {
         ComplexArray x = solution.estimate();
-        return ArrayMath.scale(x, x, normalised ? 1 : brightness[0]).share();
+        return ArrayMath.scale(x, x, normalised ? 1 : brightness[0]).to(kspace.device());
       }
     }
   }
@@ -245,23 +249,25 @@ public final class Pics {
     return space.broadcast(further).with(Axis.MAPS, maps.size(Axis.MAPS));
   }
 
-  private LinearOperator encoding(Shape image, ComplexArray weights) {
+  private LinearOperator encoding(
+      Shape image, ComplexArray coils, ComplexArray weights, Placement placement) {
     if (trajectory == null) {
       if (basis != null) {
         throw new IllegalArgumentException("a basis needs a trajectory");
       }
-      return CartesianSense.of(maps, weights, image);
+      return CartesianSense.of(coils, weights, image);
     }
     trajectory
         .samples()
         .only(Axis.spatial())
         .require(kspace.shape().only(Axis.spatial()), "the trajectory's samples");
     NonCartesianSense.Builder sense =
-        NonCartesianSense.of(maps, trajectory).image(image).weights(weights).policy(policy);
-    return (basis == null ? sense : sense.basis(basis)).build();
+        NonCartesianSense.of(coils, trajectory).image(image).weights(weights).policy(policy);
+    return (basis == null ? sense : sense.basis(placement.of(basis))).build();
   }
 
-  private LinearSolver<?> solver(LinearOperator encoding, ComplexArray data, ComplexArray weights) {
+  private LinearSolver<?> solver(
+      LinearOperator encoding, ComplexArray data, ComplexArray coils, ComplexArray weights) {
     Algorithm chosen = algorithm == null ? Algorithm.suitedTo(priors) : algorithm;
     LinearSolver<?> solver = chosen.solver(encoding, data, priors);
     if (solver instanceof Admm admm) {
@@ -271,7 +277,7 @@ public final class Pics {
         return relativeStep ? stepped.relativeStep(step) : stepped.step(step);
       }
       if (trajectory == null && chosen != Algorithm.PRIMAL_DUAL) {
-        double bound = largestMapEigenvalue() * Math.pow(largest(weights), 2);
+        double bound = largestMapEigenvalue(coils) * Math.pow(largest(weights), 2);
         // Normalised maps get BART's step exactly, and so its result.
         stepped.step(bound == 0 || Math.abs(bound - 1) < 0.05 ? BART_STEP : BART_STEP / bound);
       }
@@ -282,7 +288,7 @@ public final class Pics {
   /**
    * Gershgorin's bound on each voxel's Gram matrix of the sets, which is exact for ESPIRiT's maps.
    */
-  private double largestMapEigenvalue() {
+  private static double largestMapEigenvalue(ComplexArray maps) {
     double bound = 0;
     try (ComplexArray row = maps.like(maps.shape().without(Axis.COIL))) {
       for (long set = 0; set < maps.size(Axis.MAPS); set++) {

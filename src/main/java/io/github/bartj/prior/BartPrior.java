@@ -2,6 +2,7 @@ package io.github.bartj.prior;
 
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.backend.BartTerm;
 import io.github.bartj.internal.backend.BartTerm.Action;
@@ -98,6 +99,20 @@ public final class BartPrior implements SplitPrior {
     return new BartPrior(term, changed);
   }
 
+  /** The term is bound in the host's core, so a device's arrays are staged. */
+  private static void run(
+      BartTerm term, int part, Action action, ComplexArray out, ComplexArray in, float step) {
+    if (out.device().isHost()) {
+      term.apply(part, action, View.of(out), View.of(in), step);
+      return;
+    }
+    try (ComplexArray source = in.to(Device.cpu());
+        ComplexArray result = source.like(out.shape())) {
+      term.apply(part, action, View.of(result), View.of(source), step);
+      out.copyFrom(result);
+    }
+  }
+
   private static final class Transform extends LinearOperator {
     private final BartTerm term;
     private final int part;
@@ -111,12 +126,12 @@ public final class BartPrior implements SplitPrior {
 
     @Override
     protected void forward(ComplexArray in, ComplexArray out) {
-      term.apply(part, Action.FORWARD, View.of(out), View.of(in), 0);
+      run(term, part, Action.FORWARD, out, in, 0);
     }
 
     @Override
     protected void backward(ComplexArray in, ComplexArray out) {
-      term.apply(part, Action.ADJOINT, View.of(out), View.of(in), 0);
+      run(term, part, Action.ADJOINT, out, in, 0);
     }
   }
 
@@ -133,7 +148,7 @@ public final class BartPrior implements SplitPrior {
 
     @Override
     void update(ComplexArray x, double step) {
-      term.apply(part, Action.PROXIMAL, View.of(x), View.of(x), (float) step);
+      run(term, part, Action.PROXIMAL, x, x, (float) step);
     }
   }
 }

@@ -36,9 +36,8 @@ public final class PowerIteration extends Solver<PowerIteration> {
 
   /** For a map between arrays like the room, which is overwritten. Returns 1 for a map of zero. */
   static double eigenvalue(BiConsumer<ComplexArray, ComplexArray> normal, ComplexArray room) {
-    try (ComplexArray noise = noise(room.shape());
-        ComplexArray moved = noise.to(room.device())) {
-      room.copyFrom(moved);
+    try (ComplexArray noise = noise(room.shape())) {
+      room.copyFrom(noise);
     }
     double value = new PowerIteration(room.shape(), normal).startFrom(room).eigenvalue();
     return value > 0 ? value : 1;

@@ -1,0 +1,25 @@
+package io.github.bartj.mri;
+
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
+import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.memory.Workspace;
+
+/** Where a reconstruction runs: on its k-space's device, or the default one if that is the host. */
+final class Placement {
+  private final ComplexArray kspace;
+  private final Device device;
+  private final Workspace owner;
+
+  Placement(ComplexArray kspace, Workspace owner) {
+    this.kspace = kspace;
+    this.owner = owner;
+    device = kspace.device().isHost() ? Device.getDefault() : kspace.device();
+  }
+
+  /** Returns an input there, which the workspace owns. It must lie where k-space does. */
+  ComplexArray of(ComplexArray input) {
+    View.of(kspace).buffer().requireSameDevice(View.of(input).buffer());
+    return owner.own(input.to(device));
+  }
+}
