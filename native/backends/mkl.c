@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "imports.h"
 #include "threads.h"
 
 enum { INTERFACE_LP64 = 0, THREADING_SEQUENTIAL = 1, THREADING_GNU = 3 };
@@ -28,6 +29,11 @@ static bool has_part(void* symbol, const char* part) {
 // MKL would print its complaint about a bad argument. LAPACK's info reports that as well.
 static void stay_silent(void) {}
 
+// MKL opens the OpenMP runtime in its own folder, which in a conda environment is a second one.
+static void* open_part(const char* file, int mode) {
+  return dlopen(file && strcmp(basename(file), OPENMP_RUNTIME) == 0 ? OPENMP_RUNTIME : file, mode);
+}
+
 const char* mkl_prepare(struct library* library) {
   int (*set_interface)(int) = library_symbol(library, "MKL_Set_Interface_Layer");
   int (*set_threading)(int) = library_symbol(library, "MKL_Set_Threading_Layer");
@@ -38,6 +44,7 @@ const char* mkl_prepare(struct library* library) {
       !(threaded || has_part(set_interface, "sequential")))
     return "the rest of MKL is not in its folder";
   threads_share_runtime();
+  if (!library->was_present) import_replace(library->handle, "dlopen", open_part);
   set_interface(INTERFACE_LP64);
   set_threading(threaded ? THREADING_GNU : THREADING_SEQUENTIAL);
   void* (*set_complaint)(void (*)(void)) = library_symbol(library, "mkl_set_xerbla");

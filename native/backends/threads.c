@@ -14,7 +14,7 @@ void threads_set_count(int count) { thread_count = count; }
 
 int threads_count(void) { return thread_count; }
 
-void threads_share_runtime(void) { dlopen("libgomp.so.1", RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL); }
+void threads_share_runtime(void) { dlopen(OPENMP_RUNTIME, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL); }
 
 // OpenMP keeps these settings for each calling thread.
 static int apply(int count) {

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#define OPENMP_RUNTIME "libgomp.so.1"
+
 void threads_set_count(int count);
 int threads_count(void);
 

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "imports.h"
 #include "nufft/grid_fft.h"
-#include "nufft/imports.h"
 #include "threads.h"
 
 static const char* prepare(struct library* library);
@@ -70,9 +70,12 @@ void finufft_describe(struct text* report) {
   library_describe(chosen, "nufft", report);
 }
 
-// Inverts each release's rule for the width, at the middle of the step.
-double finufft_tolerance_for(const struct finufft* api, int width, double oversampling, int rank) {
-  double decay = M_PI * sqrt(1 - 1 / oversampling);
-  if (api->minor_version >= 5) return 0.18 * pow(1.4, rank - 1) * exp(-decay * (width - 1.5));
-  return oversampling == 2 ? pow(10, 1.5 - width) : exp(-decay * (width - 0.5));
+double finufft_request_for(const struct finufft* api, const struct bartj_nufft_policy* policy, int rank) {
+  bool old = api->minor_version < 5, standard = policy->oversampling == 2;
+  // The old rule for other ratios ignores the rank, and misses the tolerance up to sevenfold in two or three.
+  if (policy->width == 0) return old && !standard && rank > 1 ? policy->tolerance / 2 : policy->tolerance;
+  // These invert each release's rule for the width, at the middle of the step.
+  double decay = M_PI * sqrt(1 - 1 / policy->oversampling);
+  if (!old) return 0.18 * pow(1.4, rank - 1) * exp(-decay * (policy->width - 1.5));
+  return standard ? pow(10, 1.5 - policy->width) : exp(-decay * (policy->width - 0.5));
 }

@@ -34,7 +34,7 @@ void finufft_describe(struct text* report);
 // Loads the chosen library, if that is still to do.
 int finufft_get(struct finufft* api, struct bartj_error* error);
 
-// The tolerance at which this release takes a kernel of the given width.
-double finufft_tolerance_for(const struct finufft* api, int width, double oversampling, int rank);
+// The tolerance at which this release follows a policy.
+double finufft_request_for(const struct finufft* api, const struct bartj_nufft_policy* policy, int rank);
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "fft/plan.h"
-#include "nufft/imports.h"
+#include "imports.h"
 
 enum { MAX_RANK = 3 };
 

@@ -28,6 +28,7 @@ struct bartj_nufft {
   long sizes[AXES], voxels, samples;
   int frames, channels;
   double oversampling, tolerance;
+  double request;  // the tolerance as FINUFFT is told it
   float* angles;  // by frame, then axis, then sample; FINUFFT keeps pointers to them
   pthread_mutex_t mutex;
   struct direction directions[2];
@@ -72,9 +73,9 @@ struct bartj_nufft* bartj_nufft_create(const long* sizes, long coordinates, long
   for (int axis = 0; axis < AXES; axis++)
     if (sizes[axis] > 1) made.voxels *= made.sizes[made.rank++] = sizes[axis];
   made.rank = MAX(made.rank, 1);
-  made.tolerance = policy->width > 0 ? finufft_tolerance_for(&made.api, policy->width, made.oversampling, made.rank)
-                                     : policy->tolerance;
-  made.tolerance = MAX(made.tolerance, reachable_tolerance(&made));
+  double reachable = reachable_tolerance(&made), request = finufft_request_for(&made.api, policy, made.rank);
+  made.request = MAX(request, reachable);
+  made.tolerance = MAX(policy->width > 0 ? request : policy->tolerance, reachable);
   made.angles = malloc(sizeof(float) * made.rank * samples * frames);
   struct bartj_nufft* plan = made.angles ? malloc(sizeof *plan) : NULL;
   if (!plan) fail_with(error, "out of memory for the NUFFT's coordinates");
@@ -124,7 +125,7 @@ static int prepare(const struct bartj_nufft* plan, struct direction* direction, 
   void* made = NULL;
   library_lock();
   int status = plan->api.make_plan(adjoint ? 1 : 2, plan->rank, plan->sizes, adjoint ? 1 : -1, plan->channels,
-                                   plan->tolerance, &made, &options);
+                                   plan->request, &made, &options);
   library_unlock();
   // 2.3 leaves a failed plan in a state in which it cannot be destroyed.
   if (status > LAST_WARNING) return status;

@@ -1,4 +1,4 @@
-#include "nufft/imports.h"
+#include "imports.h"
 
 #include <dlfcn.h>
 #include <link.h>
