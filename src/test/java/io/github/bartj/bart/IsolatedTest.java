@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.fft.NufftPolicy;
 import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.SimdLevel;
 import io.github.bartj.testing.ForkedJvm;
@@ -51,6 +52,16 @@ class IsolatedTest {
     Thread.startVirtualThread(reader);
     bart.run("scale 2 {} both.fifo", data).close();
     assertThat(reader.get().output().toFloatArray()).isEqualTo(values("scale 4 {} {out}", data));
+
+    ComplexArray trajectory = Bart.run("traj -r -x8 -y3 {out}").output();
+    String nufft = "nufft {} {} {out}";
+    assertThat(
+            NufftPolicy.CALIBRATION
+                .call(() -> bart.run(nufft, trajectory, data))
+                .output()
+                .toFloatArray())
+        .isEqualTo(NufftPolicy.CALIBRATION.call(() -> values(nufft, trajectory, data)))
+        .isNotEqualTo(values(nufft, trajectory, data));
 
     Settings.SIMD.set(SimdLevel.V1);
     bart.run("version").close();

@@ -50,9 +50,7 @@ public final class IsolatedBart {
     boolean sound = false;
     try {
       PackedArrays.write(file, invocation.inputs());
-      List<long[]> sizes = invocation.inputs().stream().map(View::sizes).toList();
-      Request request =
-          new Request(invocation.words(), POOL.shareOfThreads(), file, sizes, invocation.outputs());
+      Request request = Request.of(invocation, POOL.shareOfThreads(), file);
       Reply.Done done = worker.call(request, sink, TimeUnit.NANOSECONDS.convert(limit));
       // Before it reached an invalid address, the command may have written to valid ones.
       sound = done.status() != STATUS_INVALID_ADDRESS;

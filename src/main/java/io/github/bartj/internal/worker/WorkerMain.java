@@ -1,6 +1,7 @@
 package io.github.bartj.internal.worker;
 
 import io.github.bartj.internal.Settings;
+import io.github.bartj.internal.backend.Accuracy;
 import io.github.bartj.internal.core.Channel;
 import io.github.bartj.internal.core.Completion;
 import io.github.bartj.internal.core.EmbeddedBart;
@@ -62,13 +63,8 @@ final class WorkerMain {
   }
 
   private void serve(Request request) throws IOException {
-    if (Settings.THREADS.get() != request.threads()) {
-      Settings.THREADS.set(request.threads());
-    }
     List<View> inputs = PackedArrays.map(request.file(), request.inputs());
-    Completion completion =
-        EmbeddedBart.run(
-            new Invocation(request.words(), inputs, request.outputs(), true), this::forward);
+    Completion completion = run(request, inputs);
     PackedArrays.close(inputs);
 
     List<View> written = completion.outputs().stream().flatMap(Optional::stream).toList();
@@ -77,6 +73,19 @@ final class WorkerMain {
     List<long[]> sizes =
         completion.outputs().stream().map(o -> o.map(View::sizes).orElse(new long[0])).toList();
     new Reply.Done(completion.status(), completion.peakBytes(), sizes).write(replies);
+  }
+
+  private Completion run(Request request, List<View> inputs) {
+    if (Settings.THREADS.get() != request.threads()) {
+      Settings.THREADS.set(request.threads());
+    }
+    Accuracy.setDefault(request.accuracy());
+    // The inputs are this process's own copies, so any command may write to them.
+    Invocation invocation = new Invocation(request.words(), inputs, request.outputs(), true);
+    return request.accuracyPerCall()
+        ? ScopedValue.where(Accuracy.PER_CALL, request.accuracy())
+            .call(() -> EmbeddedBart.run(invocation, this::forward))
+        : EmbeddedBart.run(invocation, this::forward);
   }
 
   private void forward(Channel channel, byte[] text) {
