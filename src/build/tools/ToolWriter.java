@@ -73,7 +73,10 @@ final class ToolWriter {
     Names.Entry entry =
         names.take(command.name(), "#" + position).orElse(new Names.Entry(nameOf(first), ""));
     String kind = entry.type().isEmpty() ? typeOf(first) : entry.type();
-    if (kind.equals("OUTFILE") || kind.equals("out")) {
+    if (kind.equals("either")) {
+      outputs.add(new Output(entry.name(), position, true));
+      addRunAgainst(position);
+    } else if (kind.equals("OUTFILE") || kind.equals("out")) {
       // Where all outputs are optional, the first is still the point of the command.
       outputs.add(new Output(entry.name(), position, argument.required() || outputs.isEmpty()));
     } else if (kind.equals("count")) {
@@ -173,6 +176,19 @@ final class ToolWriter {
       addRunWith(
           outputs.subList(0, count), "", "Runs the command, asking for more of its outputs.");
     }
+  }
+
+  private void addRunAgainst(int position) {
+    String javadoc = "Trains or evaluates, with a reference in place of the output.";
+    String declaration = "public String runAgainst(ComplexArray reference";
+    source.add(
+        javadoc + " Returns what is printed.",
+        declaration + ")",
+        "return runAgainst(reference, ROUTER);");
+    source.add(
+        "Like {@link #runAgainst(ComplexArray)}, on a runner such as {@code Bart.isolated()}.",
+        declaration + ", CommandRunner runner)",
+        "return Results.text(callWith(%d, reference), runner);".formatted(position));
   }
 
   private void addRunWith(List<Output> wanted, String option, String javadoc) {

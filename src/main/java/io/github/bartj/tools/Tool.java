@@ -58,12 +58,24 @@ public abstract class Tool<T extends Tool<T>> {
     if (!outputOption.isEmpty()) {
       values.addAll(List.of(outputOption, "{out}"));
     }
-    // A negative number would be taken for an option.
-    values.add("--");
     List<List<Object>> filled = new ArrayList<>(arguments);
     for (int position : outputPositions) {
       filled.set(position, List.of("{out}"));
     }
+    return assemble(values, filled);
+  }
+
+  /** Asks for no output, and gives one more input. */
+  final Call callWith(int position, ComplexArray input) {
+    List<List<Object>> filled = new ArrayList<>(arguments);
+    filled.set(position, List.of(input));
+    return assemble(options, filled);
+  }
+
+  private Call assemble(List<Object> given, List<List<Object>> filled) {
+    List<Object> values = new ArrayList<>(given);
+    // A negative number would be taken for an option.
+    values.add("--");
     filled.forEach(values::addAll);
 
     List<String> words = new ArrayList<>(List.of(command));

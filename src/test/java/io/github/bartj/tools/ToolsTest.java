@@ -9,22 +9,27 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.bart.Bart;
 import io.github.bartj.bart.BartException;
 import io.github.bartj.internal.CommandDescription;
 import io.github.bartj.testing.BartExecutable;
 import io.github.bartj.testing.Processes;
 import java.io.IOException;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ToolsTest {
   @AutoClose final ComplexArray x = ComplexArray.random(Shape.of(12, 10), 1);
@@ -148,6 +153,71 @@ class ToolsTest {
           .containsExactly(
               Stream.of(printed).mapToDouble(Double::parseDouble).toArray(), within(1e-4));
     }
+  }
+
+  @Test
+  void trainsANetworkAndAppliesIt(@TempDir Path folder) {
+    Path weights = folder.resolve("weights");
+    try (ComplexArray kspace = ComplexArray.random(Shape.of(8, 8, 1, 2), 4);
+        ComplexArray reference = ComplexArray.random(Shape.of(8, 8), 5)) {
+      Supplier<ReconetTool> network =
+          () -> Tools.reconet(kspace, kspace, weights).network("modl").test().iterations(1);
+      network.get().train().trainAlgo("e=1").runAgainst(reference);
+      assertMatches(
+          network.get().apply().run(),
+          "reconet --network modl --test -I1 -a {} {} " + weights + " {out}",
+          kspace,
+          kspace);
+    }
+  }
+
+  /** BART reads options in order, so it reaches -h only if it has understood those before. */
+  @Test
+  void bartUnderstandsEveryOptionsMethod() throws ReflectiveOperationException {
+    List<String> refused = new ArrayList<>();
+    int count = 0;
+    for (Method factory : Tools.class.getDeclaredMethods()) {
+      for (Method option : factory.getReturnType().getDeclaredMethods()) {
+        // Only the user knows which text an option takes.
+        if (option.getReturnType() != factory.getReturnType()
+            || List.of(option.getParameterTypes()).contains(String.class)) {
+          continue;
+        }
+        Object tool = option.invoke(factory.invoke(null, samples(factory)), samples(option));
+        String line = tool.toString().replaceAll(" --( .*|$)", " -h").replace("{}", "file");
+        count++;
+        try {
+          Bart.run(line).close();
+        } catch (BartException e) {
+          refused.add(line);
+        }
+      }
+    }
+    assertThat(refused).isEmpty();
+    assertThat(count).isGreaterThan(800);
+  }
+
+  private Object[] samples(Method method) {
+    List<Object> values =
+        List.of(
+            x,
+            READ,
+            new Axis[] {READ},
+            new ComplexArray[] {x},
+            1,
+            2L,
+            0.5,
+            new long[] {1, 2, 3},
+            new double[] {0.5, 1},
+            new Complex(1, 2),
+            new Complex[0],
+            "text",
+            Path.of("file"),
+            Regularizer.wavelet(0.1, READ));
+    return Stream.of(method.getParameterTypes())
+        .map(type -> MethodType.methodType(type).wrap().returnType())
+        .map(type -> values.stream().filter(type::isInstance).findFirst().orElseThrow())
+        .toArray();
   }
 
   @Test
