@@ -64,11 +64,10 @@ final class Pipeline implements AutoCloseable {
     if (stages.size() == 1) {
       return steps;
     }
-    return steps
-        + "\nnormal: "
-        + (head == 0 ? "" : "the first " + head + " forward and back, around ")
-        + "that of"
-        + Chain.list(List.of(tail));
+    String around = head == 0 ? "" : "forward and back up to stage " + head + ", around ";
+    String middle =
+        tail.equals(stages.get(head)) ? " stage " + (head + 1) : Chain.list(List.of(tail));
+    return steps + "\nnormal: " + around + "that of" + middle;
   }
 
   @Override

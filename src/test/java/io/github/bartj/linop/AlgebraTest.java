@@ -121,7 +121,7 @@ class AlgebraTest {
             Operators.multiply(maps, echoes.without(COIL), echoes),
             Operators.fft(echoes, READ, PHASE1),
             Operators.diagonal(random.array(lines.shape().with(ECHO, 4)), echoes));
-    assertThat(plan).contains("the first 1 forward and back", "fused convolution");
+    assertThat(plan).contains("up to stage 1, around that of stage 2", "fused convolution");
   }
 
   @Test
