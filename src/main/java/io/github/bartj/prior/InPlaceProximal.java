@@ -1,6 +1,7 @@
 package io.github.bartj.prior;
 
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Buffer;
 import io.github.bartj.internal.memory.View;
@@ -19,11 +20,23 @@ abstract class InPlaceProximal implements Proximal {
   /** The array has the planned shape, is contiguous, and is held. */
   abstract void update(ComplexArray x, double step);
 
+  /** Whether {@link #update} takes host arrays alone, so that others have to go there and back. */
+  boolean needsHost() {
+    return false;
+  }
+
   @Override
   public final synchronized void apply(ComplexArray in, ComplexArray out, double step) {
     workspace.checkOpen();
     in.shape().require(shape, "the input");
     out.shape().require(shape, "the output");
+    if (needsHost() && !out.device().isHost()) {
+      try (ComplexArray host = in.to(Device.cpu())) {
+        apply(host, host, step);
+        out.copyFrom(host);
+      }
+      return;
+    }
     if (!out.isContiguous()) {
       try (ComplexArray packed = in.copy()) {
         apply(packed, packed, step);

@@ -2,6 +2,8 @@ package io.github.bartj.prior;
 
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
+import io.github.bartj.array.Shape;
 import io.github.bartj.internal.kernel.BlockGrid;
 import io.github.bartj.internal.kernel.Kernels;
 import io.github.bartj.internal.kernel.LibraryLowRank;
@@ -81,9 +83,6 @@ public final class LowRankPrior implements Prior {
     /** What the blocks read, where they cannot read the array that they write. */
     private final @Nullable ComplexArray source;
 
-    /** LAPACK works on the host alone. */
-    private final @Nullable ComplexArray onHost;
-
     Shrinkage(ComplexArray example, BlockGrid grid) {
       super(example.shape());
       this.grid = grid;
@@ -91,14 +90,19 @@ public final class LowRankPrior implements Prior {
       weight =
           lambda
               * (Math.sqrt(grid.rows()) + Math.sqrt(grid.columns()) + Math.sqrt(Math.log(values)));
-      kernel =
-          workspace.own(
-              Kernels.vector(LowRank.class, View.of(example))
-                  .flatMap(kernels -> kernels.plan(grid))
-                  .orElseGet(() -> new LibraryLowRank(grid)));
-      source = grid.overlaps() ? workspace.own(ComplexArray.allocate(example.shape())) : null;
-      onHost =
-          example.device().isHost() ? null : workspace.own(ComplexArray.allocate(example.shape()));
+      try (ComplexArray onHost = Device.cpu().allocate(Shape.of())) {
+        kernel =
+            workspace.own(
+                Kernels.vector(LowRank.class, View.of(onHost))
+                    .flatMap(kernels -> kernels.plan(grid))
+                    .orElseGet(() -> new LibraryLowRank(grid)));
+        source = grid.overlaps() ? workspace.own(onHost.like(example.shape())) : null;
+      }
+    }
+
+    @Override
+    boolean needsHost() {
+      return true;
     }
 
     @Override
@@ -110,12 +114,8 @@ public final class LowRankPrior implements Prior {
       if (threshold == 0) {
         return;
       }
-      ComplexArray out = onHost == null ? x : onHost.copyFrom(x);
-      ComplexArray in = source == null ? out : source.copyFrom(out);
-      kernel.apply(View.of(out).address(), View.of(in).address(), threshold, screened);
-      if (onHost != null) {
-        x.copyFrom(onHost);
-      }
+      ComplexArray in = source == null ? x : source.copyFrom(x);
+      kernel.apply(View.of(x).address(), View.of(in).address(), threshold, screened);
     }
   }
 }
