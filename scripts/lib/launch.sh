@@ -5,6 +5,12 @@
 JVM_FLAGS=(-XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable "-Xlog:all=warning,aot*=off,cds*=off:stderr")
 # What the launcher jar's manifest grants, for programs that are started another way.
 LIBRARY_FLAGS=(--enable-native-access=ALL-UNNAMED --add-exports=java.base/jdk.internal.module=ALL-UNNAMED)
+# For a process that runs one command. Vector code is slow until C2 has compiled it, so C2 gets it
+# early, on several threads, without compiling most loops twice and without unrolling them. Until
+# then each vector is garbage, which a small young generation keeps in the processor's cache.
+ONE_SHOT_FLAGS=(-XX:CompileCommand=quiet "-XX:CompileCommand=CompileThresholdScaling,io.github.bartj.internal.simd.*::*,0.05"
+  -XX:CICompilerCount=4 -XX:-UseDynamicNumberOfCompilerThreads -XX:Tier4MinInvocationThreshold=60
+  -XX:Tier4BackEdgeThreshold=400000 -XX:LoopUnrollLimit=0 -XX:LoopOptsCount=8 -Xmn8m)
 
 require_java() {
   local home=$1 pattern='JAVA_VERSION="([0-9]+)([^"]*)"' problem
@@ -21,10 +27,14 @@ require_java() {
 
 # write_startup_cache DISTRIBUTION JAVA_HOME: records the classes that a run loads, ready linked.
 # It avoids -jar, and with it the vector module, whose classes the cache cannot hold.
+# Method profiles are left out: replaying them slows every start, and they do not reach the kernels.
 write_startup_cache() {
-  LC_ALL=C.UTF-8 "$2/bin/java" "${JVM_FLAGS[@]}" "-XX:AOTCacheOutput=$1/startup.aot" \
-    -cp "$1/lib/launcher.jar" io.github.bartj.cli.Main selftest >"$1/startup.log" 2>&1 ||
-    echo "bartj: the self-test failed, and commands may start more slowly: see $1/startup.log" >&2
+  mkdir -p "$1/rehearsal"
+  env -C "$1/rehearsal" LC_ALL=C.UTF-8 "$2/bin/java" "${JVM_FLAGS[@]}" "-XX:AOTCacheOutput=$1/startup.aot" \
+    -XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining \
+    -cp "$1/lib/launcher.jar" io.github.bartj.cli.Rehearsal >"$1/startup.log" 2>&1 ||
+    echo "bartj: a trial run failed, and commands may start more slowly: see $1/startup.log" >&2
+  rm -rf "$1/rehearsal"
 }
 
 # launch DISTRIBUTION JAVA_HOME ARGUMENTS...: replaces this process.
@@ -50,7 +60,8 @@ launch() {
       --startup DEFAULT --startup "$distribution/imports.jsh" "$@"
     ;;
   *)
-    exec "$home/bin/java" "${JVM_FLAGS[@]}" "-XX:AOTCache=$distribution/startup.aot" "${options[@]}" -jar "$jar" "$@"
+    exec "$home/bin/java" "${JVM_FLAGS[@]}" "${ONE_SHOT_FLAGS[@]}" "-XX:AOTCache=$distribution/startup.aot" \
+      "${options[@]}" -jar "$jar" "$@"
     ;;
   esac
 }

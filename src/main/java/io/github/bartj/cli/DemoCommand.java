@@ -46,12 +46,13 @@ final class DemoCommand implements Callable<Integer> {
         ComplexArray kspace = undersample(fft.execute(coils.output()));
         ComplexArray zeroFilled = zeroFilled(kspace)) {
       long start = System.nanoTime();
-      try (ComplexArray maps = Espirit.calibrate(kspace);
-          ComplexArray image =
-              Pics.of(kspace, maps).prior(Priors.wavelet(0.002)).iterations(100).run()) {
-        double seconds = (System.nanoTime() - start) * 1e-9;
+      reconstruct(kspace).close();
+      long middle = System.nanoTime();
+      try (ComplexArray image = reconstruct(kspace)) {
+        print(
+            "ESPIRiT and l1-wavelet SENSE took %.2f s while the JVM compiled them, then %.2f s.",
+            (middle - start) * 1e-9, (System.nanoTime() - middle) * 1e-9);
         ArrayMath.abs(image, image);
-        print("ESPIRiT and l1-wavelet SENSE took %.2f s, with the JVM's warm-up.", seconds);
         print(
             "The error (NRMSE) is %.3f, against %.3f for zero filling.",
             ArrayMath.nrmse(truth, image), ArrayMath.nrmse(truth, zeroFilled));
@@ -60,6 +61,12 @@ final class DemoCommand implements Callable<Integer> {
     }
     print("%s shows zero filling, the reconstruction and the truth.", picture);
     return 0;
+  }
+
+  private static ComplexArray reconstruct(ComplexArray kspace) {
+    try (ComplexArray maps = Espirit.calibrate(kspace)) {
+      return Pics.of(kspace, maps).prior(Priors.wavelet(0.002)).iterations(100).run();
+    }
   }
 
   /** Adds noise and drops lines, in place. */

@@ -9,9 +9,14 @@ public final class Main {
 
   /** Runs a command line and ends the JVM with its status. */
   public static void main(String[] arguments) {
+    System.exit(run(List.of(arguments)));
+  }
+
+  static int run(List<String> arguments) {
     PrintWriter out = new PrintWriter(System.out, true, System.out.charset());
     PrintWriter err = new StandardError();
-    System.exit(new Dispatcher(out, err, true).run(List.of(arguments)));
+    OneShot.begin();
+    return new Dispatcher(out, err, true).run(arguments);
   }
 
   /** The one writer that may be a terminal to draw on. */

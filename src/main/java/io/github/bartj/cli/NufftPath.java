@@ -21,7 +21,8 @@ final class NufftPath implements FastPath {
             "x|d|D=",
             "P",
             "t",
-            "r", "g",
+            "r",
+            "g",
             "lowmem",
             "no-precomp",
             "oversampling|o=",
@@ -31,6 +32,7 @@ final class NufftPath implements FastPath {
     NufftPolicy policy = NufftOptions.policy(options);
     List<String> names = options.operands(3, 3);
     ComplexArray in = operands.input(names.get(1));
+    OneShot.expect(in, 8, true);
     try (Trajectory trajectory = trajectory(operands.input(names.get(0)))) {
       boolean adjoint = options.has("a");
       Shape further = in.shape().without(Axis.spatial());

@@ -3,13 +3,24 @@ package io.github.bartj.internal;
 /** Whether {@code jdk.incubator.vector} can be used in this JVM. */
 public final class VectorModule {
   private static final String NAME = "jdk.incubator.vector";
-  private static final boolean AVAILABLE = isLoaded() || load();
+  private static volatile boolean forgone;
 
   private VectorModule() {}
 
   /** Ask this before touching any class that uses the Vector API. */
   public static boolean isAvailable() {
-    return AVAILABLE;
+    return Choice.AVAILABLE;
+  }
+
+  /** Keeps the module from being loaded on demand. Returns false if it is there already. */
+  public static boolean forgo() {
+    forgone = true;
+    return !isAvailable();
+  }
+
+  /** Made once, when it is first asked for. */
+  private static final class Choice {
+    static final boolean AVAILABLE = isLoaded() || (!forgone && load());
   }
 
   private static boolean isLoaded() {

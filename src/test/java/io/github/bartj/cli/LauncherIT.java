@@ -59,6 +59,39 @@ class LauncherIT {
   }
 
   @Test
+  void compilesVectorKernelsOnlyForAJobThatRepaysIt() {
+    String report =
+        shell(
+                """
+                "$STOCK" phantom -x64 -s4 -k k; "$STOCK" ecalib -m1 k maps >log
+                "$STOCK" pics -S -l2 -r0.1 -i50 k maps expected >log
+                for iterations in 50 5000; do
+                  BARTJ_JAVA_OPTIONS=-Xlog:class+load:file=classes \\
+                    bartj --explain pics -S -l2 -r0.1 -i$iterations k maps image 2>&1
+                  "$STOCK" nrmse -t1e-4 expected image >log
+                  grep -q FloatVector classes && echo vectors || echo primitives
+                done
+                """)
+            .requireSuccess()
+            .out();
+    String route = "bartj: pics ran in the Java engine";
+    assertThat(report.lines()).containsExactly(route, "primitives", route, "vectors");
+  }
+
+  @Test
+  void refusesEmptyAndUndefinedDataInASmallJobToo() {
+    shell(
+            """
+            "$STOCK" zeros 4 32 32 1 4 zero; "$STOCK" ones 4 32 32 1 4 maps
+            "$STOCK" scale 1 maps nan; printf '\\0\\0\\300\\177' | dd of=nan.cfl conv=notrunc status=none
+            for line in 'ecalib zero' 'ecalib nan' 'pics nan maps' 'nlinv nan'; do
+              if bartj $line out || test -e out.hdr; then echo "$line was accepted"; exit 1; fi
+            done
+            """)
+        .requireSuccess();
+  }
+
+  @Test
   void carriesArraysThroughPipesAndLoops() {
     shell(
             """
