@@ -5,6 +5,7 @@
 
 #include "imports.h"
 #include "nufft/grid_fft.h"
+#include "nufft/ordering.h"
 #include "threads.h"
 
 static const char* prepare(struct library* library);
@@ -32,7 +33,8 @@ static const char* prepare(struct library* library) {
   struct finufft api;
   if (!bind(library, &api)) return "it does not have the single-precision interface of FINUFFT 2.3 to 2.5";
   // Whoever loaded it before may hold plans of its own FFTW.
-  if (!library->was_present && !grid_fft_install(library->handle)) return "its table of imports cannot be written";
+  if (!library->was_present && !(grid_fft_install(library->handle) && ordering_install(library->handle)))
+    return "its table of imports cannot be written";
   snprintf(library->version, sizeof library->version, "FINUFFT 2.%d%s", api.minor_version,
            api.threaded ? "" : ", held to one thread as it is no GNU OpenMP build");
   return NULL;

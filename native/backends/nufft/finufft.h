@@ -13,7 +13,8 @@ struct finufft_options {
   int debug, spread_debug, show_warnings;
   int threads, fftw_flags, sort, polynomial_kernel, pad_kernel;
   double oversampling;
-  char rest[464];
+  int spread_mode, batch_size, most_threads_without_atomics;
+  char rest[452];
 };
 
 struct finufft {

@@ -119,6 +119,7 @@ static int prepare(const struct bartj_nufft* plan, struct direction* direction, 
   plan->api.default_options(&options);
   options.show_warnings = 0;
   options.threads = threads;
+  options.most_threads_without_atomics = threads;  // Atomic additions would come in any order.
   options.oversampling = plan->oversampling;
   // Before 2.5, the polynomials exist for two ratios only.
   options.polynomial_kernel = plan->api.minor_version >= 5 || plan->oversampling == 2 || plan->oversampling == 1.25;

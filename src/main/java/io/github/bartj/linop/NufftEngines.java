@@ -1,32 +1,71 @@
 package io.github.bartj.linop;
 
 import io.github.bartj.internal.Settings;
+import io.github.bartj.internal.VectorModule;
 import io.github.bartj.internal.backend.Finufft;
 import io.github.bartj.internal.kernel.Gridding;
 import io.github.bartj.internal.kernel.Kernels;
 import io.github.bartj.internal.kernel.NufftEngine;
 import io.github.bartj.internal.kernel.NufftEngine.Problem;
 import io.github.bartj.internal.memory.View;
-import java.util.Optional;
 
-/** Chooses what computes a non-uniform transform. */
+/**
+ * Chooses what computes a non-uniform transform. The rule counts work instead of timing it, so the
+ * same problem always gets the same engine and the same bits. A process that runs one small command
+ * does without the vector module, and so gets FINUFFT, which needs no warming up.
+ */
 final class NufftEngines {
+  /** A pass of the batched engine costs about as much as this many channels on FINUFFT. */
+  private static final int CHANNELS_PER_PASS_COST = 2;
+
+  /** FINUFFT's rounding grows with the image; it is passed over if that spoils the tolerance. */
+  private static final double ALLOWED_EXCESS = 2;
+
   private NufftEngines() {}
 
   static NufftEngine plan(Problem problem, View coordinates) {
-    String choice = Settings.NUFFT.get();
-    Optional<Gridding> batched = Kernels.vector(Gridding.class, coordinates);
-    if (choice.equals("batched") && batched.isEmpty()) {
-      throw new IllegalStateException(
-          "the batched NUFFT needs the JVM option --add-modules jdk.incubator.vector; the other choices are auto, finufft and bart");
-    }
-    return switch (choice) {
+    return switch (Settings.NUFFT.get()) {
       case "bart" -> new BartGridder(problem);
       case "finufft" -> Finufft.plan(problem);
-      default ->
-          batched.isPresent()
-              ? batched.get().plan(problem)
-              : Finufft.isAvailable() ? Finufft.plan(problem) : new BartGridder(problem);
+      case "batched" -> batched(problem, coordinates);
+      default -> automatic(problem, coordinates);
     };
+  }
+
+  private static NufftEngine automatic(Problem problem, View coordinates) {
+    if (!VectorModule.isAvailable()) {
+      return Finufft.isAvailable() ? Finufft.plan(problem) : new BartGridder(problem);
+    }
+    if (favoursFinufft(problem) && Finufft.isAvailable()) {
+      Finufft plan = Finufft.plan(problem);
+      if (problem.width() > 0 || plan.tolerance() <= ALLOWED_EXCESS * problem.tolerance()) {
+        return plan;
+      }
+      plan.close();
+    }
+    return batched(problem, coordinates);
+  }
+
+  private static boolean favoursFinufft(Problem problem) {
+    if (problem.channels() > CHANNELS_PER_PASS_COST) {
+      return false;
+    }
+    // Only the batched engine spares itself the kernel along an axis that is sampled on the grid.
+    for (int axis = 0; axis < problem.sizes().length; axis++) {
+      if (problem.sizes()[axis] > 1 && problem.isCartesian(axis)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static NufftEngine batched(Problem problem, View coordinates) {
+    return Kernels.vector(Gridding.class, coordinates)
+        .orElseThrow(
+            () ->
+                new IllegalStateException(
+                    "the batched NUFFT needs the JVM option --add-modules jdk.incubator.vector;"
+                        + " the other choices are auto, finufft and bart"))
+        .plan(problem);
   }
 }

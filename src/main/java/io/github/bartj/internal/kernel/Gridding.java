@@ -3,7 +3,4 @@ package io.github.bartj.internal.kernel;
 /** The NUFFT that sorts and weighs a trajectory once and lets channels fill the vector lanes. */
 public interface Gridding {
   NufftEngine plan(NufftEngine.Problem problem);
-
-  /** How many channels one pass transforms; fewer take as long. */
-  int channelsPerPass();
 }

@@ -12,9 +12,4 @@ public final class VectorGridding implements Gridding {
       return new BatchedNufft(problem, owner);
     }
   }
-
-  @Override
-  public int channelsPerPass() {
-    return ChannelMoves.PER_CELL;
-  }
 }

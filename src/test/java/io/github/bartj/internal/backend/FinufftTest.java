@@ -133,6 +133,39 @@ class FinufftTest {
   }
 
   @Test
+  void everyRunGivesTheSameBitsOnManyThreads() {
+    Shape matrix = Shape.of(24, 24);
+    Trajectory dense =
+        Trajectory.of(DirectNufft.randomCycles(matrix, 200_000, 1), CYCLES_PER_FIELD_OF_VIEW);
+    ComplexArray samples = ComplexArray.random(dense.samples(), 2);
+    Levels.with(
+        Settings.THREADS,
+        12,
+        () -> {
+          try (Nufft nufft = Nufft.of(dense, matrix)) {
+            float[] first = nufft.applyAdjoint(samples).toFloatArray();
+            for (int run = 0; run < 5; run++) {
+              assertThat(nufft.applyAdjoint(samples).toFloatArray()).isEqualTo(first);
+            }
+          }
+        });
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 1e-3, finufft", "2, 1e-3, finufft", "3, 1e-3, batched", "1, 1e-6, batched"})
+  void autoTakesItForTheFewestCoilsIfItReachesTheTolerance(
+      int coils, double tolerance, String engine) {
+    Backends.setNufft("auto");
+    Shape matrix = Shape.of(64, 64);
+    Trajectory trajectory =
+        Trajectory.of(DirectNufft.randomCycles(matrix, SAMPLES, 1), CYCLES_PER_FIELD_OF_VIEW);
+    try (Nufft nufft =
+        Nufft.of(trajectory, matrix.with(Axis.COIL, coils), NufftPolicy.of(tolerance, 2))) {
+      assertThat(nufft.engine()).isEqualTo(engine);
+    }
+  }
+
+  @Test
   void aFolderGivesTheNewestBuildUpToTheLevel(@TempDir Path builds) throws IOException {
     Path installed = Path.of(loaded().path());
     for (String level : List.of("x86-64", "x86-64-v3")) {
