@@ -13,15 +13,19 @@ import java.util.Optional;
 /** {@code pics} in the Java engine. */
 final class PicsPath implements FastPath {
   private static final float DEFAULT_STEP = 0.95f;
+  private static final int DEFAULT_DEBUG_LEVEL = 2;
   private static final String[] COVERED =
       ("l= r= R= s= i= t= p= B= w= W= b= u= C= n e c S g I|ist fista m|admm a|pridu wavelet="
-              + " alpha= gamma= tvscales= tvscales2=")
+              + " alpha= gamma= tvscales= tvscales2= d= U|lowmem no-toeplitz")
           .split(" ", -1);
 
   @Override
   public void run(List<String> arguments, Operands operands) throws NotCovered, IOException {
     BartOptions options = BartOptions.parse(arguments, COVERED);
     List<String> names = options.operands(3, 3);
+    if (options.integer("d", 0) > DEFAULT_DEBUG_LEVEL) {
+      throw new NotCovered("only BART has debugging output");
+    }
     if (options.has("B") && !options.has("t")) {
       throw new NotCovered("a basis without a trajectory is not covered");
     }

@@ -39,7 +39,7 @@ public final class Iterations implements Progress, AutoCloseable {
       throw new ArithmeticException(
           "the solver diverged at iteration "
               + done
-              + ": its step is too large for this operator, or the operator is not finite");
+              + ": its step is too large for this operator (a relative step, or -e in pics, finds one that suits), or the operator is not finite");
     }
     if (tolerance > 0 && residual <= tolerance) {
       stopped = true;

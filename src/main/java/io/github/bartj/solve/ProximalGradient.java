@@ -8,6 +8,9 @@ import io.github.bartj.prior.Proximal;
 
 /** One run of {@link Ist}, or with momentum of {@link Fista}. */
 final class ProximalGradient implements Method {
+  /** A gradient this many times the data's and the first one comes from a step too large. */
+  private static final double RUNAWAY = 1e3;
+
   private final SteppedSolver<?> solver;
   private final boolean accelerated;
   private final Sweep sweep;
@@ -18,6 +21,7 @@ final class ProximalGradient implements Method {
   private ComplexArray estimate;
   private ComplexArray previous;
   private double momentum = 1;
+  private double mostSquares = Double.NaN;
 
   ProximalGradient(
       SteppedSolver<?> solver,
@@ -53,7 +57,10 @@ final class ProximalGradient implements Method {
     proximal.apply(point, point, size);
     previous = estimate;
     estimate = point;
-    return Math.sqrt(squares);
+    if (Double.isNaN(mostSquares)) {
+      mostSquares = RUNAWAY * RUNAWAY * Math.max(squares, sweep.dot(target, target));
+    }
+    return squares > mostSquares ? Double.POSITIVE_INFINITY : Math.sqrt(squares);
   }
 
   @Override

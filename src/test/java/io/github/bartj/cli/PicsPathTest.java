@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PicsPathTest {
   @ParameterizedTest
   @CsvSource({
-    "48x40, -i8",
+    "48x40, -i8 -d0 -U --no-toeplitz",
     "48x40, -S -l2 -r0.01",
     "33x45, -S -r0.01 -l2",
     "33x45x1x1x2, -S -R Q:0.01",
@@ -102,6 +102,7 @@ class PicsPathTest {
         "-R T:3:0",
         "-l1 -r-0.5",
         "-l3",
+        "-d5",
         "-m -a",
       })
   void leavesTheRestToBart(String options) throws IOException {

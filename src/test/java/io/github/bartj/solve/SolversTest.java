@@ -124,7 +124,7 @@ class SolversTest {
 
   @Test
   void reportsAStepThatIsTooLarge() {
-    assertThatThrownBy(() -> Fista.of(operator, data).step(10).iterations(200).solve())
+    assertThatThrownBy(() -> Fista.of(operator, data).step(1).iterations(10).solve())
         .isInstanceOf(ArithmeticException.class)
         .hasMessageContaining("step");
   }
