@@ -52,8 +52,10 @@ public final class SubspaceT1 {
     ComplexArray curves =
         ComplexArray.generate(Shape.of(ECHOES, ENTRIES), i -> recovery(i[0], t1Of(i[1])));
     ComplexArray dictionary = ArrayMath.divide(curves, ArrayMath.rss(curves, Axis.READ));
-    ComplexArray basis =
+    ComplexArray components =
         Tools.svd(dictionary).economy().run().u().range(Axis.PHASE1, 0, COEFFICIENTS);
+    ComplexArray basis =
+        components.transpose(Axis.READ, Axis.ECHO).transpose(Axis.PHASE1, Axis.COEFFICIENT);
 
     ComplexArray spokes = Trajectories.goldenAngle(2 * size, size / 8, ECHOES).cycles(image);
     try (Trajectory trajectory =
@@ -62,7 +64,7 @@ public final class SubspaceT1 {
         LinearOperator sense =
             Nufft.of(trajectory, echoes.with(Axis.COIL, 4)).after(Operators.multiply(maps));
         LinearOperator expand =
-            Operators.matrix(basis, image.with(Axis.ECHO, COEFFICIENTS), Axis.ECHO);
+            Operators.multiply(basis, image.with(Axis.COEFFICIENT, COEFFICIENTS), echoes);
         LinearOperator encoding = sense.after(expand);
         LinearOperator correlate =
             Operators.matrix(dictionary, image.with(Axis.ECHO, ENTRIES), Axis.ECHO)

@@ -67,6 +67,13 @@ final class Fourier extends LinearOperator {
     return !plan.isReal();
   }
 
+  /** The same forward complex transform of arrays of another shape. */
+  Fourier forShape(Shape shape) {
+    Fft model = Fft.of(shape, plan.axes().toArray(Axis[]::new));
+    model = plan.isCentred() ? model.centred() : model;
+    return new Fourier(plan.isUnitary() ? model.unitary() : model);
+  }
+
   /** The factor by which a complex transform multiplies a squared norm. */
   double squaredNorm() {
     double points = 1;

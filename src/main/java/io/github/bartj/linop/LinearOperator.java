@@ -27,6 +27,9 @@ public abstract class LinearOperator implements AutoCloseable {
   /** How deeply combinations may nest. */
   public static final int MAX_DEPTH = 1000;
 
+  /** How many operators a combination may hold, counting each use of one. */
+  public static final int MAX_PARTS = 100_000;
+
   enum Direction {
     FORWARD,
     ADJOINT,
@@ -39,6 +42,7 @@ public abstract class LinearOperator implements AutoCloseable {
   private final List<LinearOperator> operands = new ArrayList<>();
   private final WorkingArray between;
   private int depth;
+  private int size = 1;
   private int owners = 1;
   private volatile boolean closed;
 
@@ -199,8 +203,10 @@ public abstract class LinearOperator implements AutoCloseable {
   final LinearOperator adopt(LinearOperator operand) {
     operand.checkOpen();
     depth = Math.max(depth, operand.target().depth + 1);
-    if (depth > MAX_DEPTH) {
-      throw new IllegalArgumentException("operators are combined more than " + MAX_DEPTH + " deep");
+    size += operand.target().size;
+    if (depth > MAX_DEPTH || size > MAX_PARTS) {
+      throw new IllegalArgumentException(
+          "a combination may be " + MAX_DEPTH + " deep and hold " + MAX_PARTS + " operators");
     }
     operands.add(own(operand));
     return operand.target();

@@ -5,6 +5,8 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.View;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Multiplication by an array, summed over the axes that only the input has. */
 final class Multiply extends LinearOperator {
@@ -13,14 +15,15 @@ final class Multiply extends LinearOperator {
   /** Whether the shapes were guessed from the factor, and may follow a neighbour's. */
   final boolean adapts;
 
-  private final WorkingArray squares;
+  private @Nullable WorkingArray squares;
+  private ViewCache turned = ViewCache.single(x -> x);
 
   Multiply(ComplexArray factor, Shape input, Shape output, boolean adapts) {
     super(input, output);
     factor.shape().requireBroadcastsTo(input.broadcast(output), "the factor", "the operator");
     this.factor = own(factor.share());
     this.adapts = adapts;
-    squares = own(new WorkingArray(factor.shape().only(input.axes()), this::addUpSquares));
+    planSquares();
   }
 
   /** This product of arrays of another shape. */
@@ -58,10 +61,10 @@ final class Multiply extends LinearOperator {
 
   @Override
   protected void gram(ComplexArray in, ComplexArray out) {
-    if (sums()) {
+    if (squares == null) {
       super.gram(in, out);
     } else {
-      ArrayMath.multiply(out, in, squares.like(in));
+      ArrayMath.multiply(turned.first(out), in, squares.like(in));
     }
   }
 
@@ -70,18 +73,29 @@ final class Multiply extends LinearOperator {
     return isDiagonal();
   }
 
-  private boolean sums() {
-    for (int axis = 0; axis < View.AXES; axis++) {
-      if (inputShape().size(axis) > outputShape().size(axis)) {
-        return true;
-      }
+  /**
+   * Plans AᴴA as one product. Without a sum it is a diagonal. With a sum along one axis it is a
+   * small matrix at each position, whose rows lie along a spare axis; that pays if the output is
+   * larger.
+   */
+  private void planSquares() {
+    Axis[] summed = inputShape().without(outputShape().axes()).axes();
+    Shape repeats = outputShape().without(inputShape().axes());
+    Axis spare = Axis.values()[View.AXES - 1];
+    boolean matrices =
+        summed.length == 1
+            && factor.size(summed[0]) > 1
+            && factor.size(summed[0]) <= repeats.elements()
+            && inputShape().broadcast(outputShape()).size(spare) == 1;
+    if (summed.length > 0 && !matrices) {
+      return;
     }
-    return false;
-  }
-
-  private void addUpSquares(ComplexArray sums) {
-    ComplexArray repeated =
-        factor.broadcast(outputShape().without(inputShape().axes()).broadcast(factor.shape()));
-    ArrayMath.multiplyConjugate(sums, repeated, repeated);
+    UnaryOperator<ComplexArray> turn = matrices ? x -> x.transpose(summed[0], spare) : x -> x;
+    ComplexArray repeated = factor.broadcast(repeats.broadcast(factor.shape()));
+    ComplexArray other = turn.apply(repeated);
+    Shape shape = repeated.shape().broadcast(other.shape()).without(repeats.axes());
+    squares =
+        own(new WorkingArray(shape, sums -> ArrayMath.multiplyConjugate(sums, repeated, other)));
+    turned = ViewCache.single(turn);
   }
 }

@@ -8,8 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Rewrites a composition. It gathers real factors, merges neighbouring products, replaces products
- * around a transform by a SENSE operator, and finds the shortest way to the normal map.
+ * Rewrites a composition. It gathers real factors, merges neighbouring products, moves a basis
+ * behind its transform, replaces products around a transform by a SENSE operator, and finds the
+ * shortest way to the normal map.
  */
 final class Planner {
   private final Workspace parts;
@@ -27,6 +28,9 @@ final class Planner {
       operands.forEach(planner::append);
       if (planner.stages.isEmpty()) {
         planner.stages.add(parts.own(Operators.identity(operands.getFirst().inputShape())));
+      }
+      for (int i = 0; i < planner.stages.size(); i++) {
+        Basis.moveBehind(planner.stages, i, parts);
       }
       planner.fuse();
       return planner.finish();

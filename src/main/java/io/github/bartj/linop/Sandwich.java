@@ -99,6 +99,10 @@ record Sandwich(
     }
   }
 
+  boolean isSpatialFft() {
+    return transform instanceof Fourier fourier && isSpatial(fourier);
+  }
+
   private Shape image() {
     return (maps == null ? transform : maps).inputShape();
   }

@@ -20,6 +20,7 @@ import io.github.bartj.fft.NufftPolicy;
 import io.github.bartj.internal.memory.LiveBytes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Combinations: their values, their plans and their lifetimes. */
@@ -125,6 +126,39 @@ class AlgebraTest {
   }
 
   @Test
+  void aLongBasisMovesBehindTheTransform() {
+    Shape echoes = maps.shape().with(ECHO, 9);
+    Shape coefficients = maps.shape().with(COEFFICIENT, 2);
+    ComplexArray basis = random.array(Shape.of().with(ECHO, 9).with(COEFFICIENT, 2));
+    ComplexArray cycles = Trajectories.goldenAngle(36, 2, 9).cycles(echoes).transpose(TIME, ECHO);
+    for (int variant = 0; variant < 12; variant++) {
+      Trajectory spokes =
+          Trajectory.of(
+              variant % 3 == 0 ? cycles : cycles.slice(ECHO, 0),
+              Trajectory.Unit.CYCLES_PER_FIELD_OF_VIEW);
+      LinearOperator transform =
+          variant % 3 == 2
+              ? Operators.fft(echoes, READ, PHASE1)
+              : Nufft.of(spokes, echoes, NufftPolicy.CALIBRATION);
+      List<LinearOperator> stages = new ArrayList<>();
+      if (variant % 2 == 0) {
+        stages.add(Operators.multiply(basis, coefficients.without(COIL), echoes.without(COIL)));
+        stages.add(Operators.multiply(maps, echoes.without(COIL), echoes));
+      } else {
+        stages.add(Operators.multiply(maps, coefficients.without(COIL), coefficients));
+        stages.add(Operators.multiply(basis, coefficients, echoes));
+      }
+      stages.add(transform);
+      if (variant < 6) {
+        Shape kspace = transform.outputShape();
+        stages.add(Operators.diagonal(random.array(kspace.without(COIL)), kspace));
+      }
+      assertThat(assertPlanned(1e-4, stages.toArray(LinearOperator[]::new)))
+          .contains((variant % 3 == 2 ? "Fourier " : "Nufft ") + coefficients);
+    }
+  }
+
+  @Test
   void aProductTakesItsShapeFromItsNeighbour() {
     Shape frames = maps.shape().with(TIME, 4);
     try (LinearOperator a = sense(frames)) {
@@ -172,6 +206,12 @@ class AlgebraTest {
     assertClose(ComplexArray.ones(Shape.of(3)), deepest.apply(ComplexArray.ones(Shape.of(3))));
     assertThatThrownBy(deepest::adjoint).hasMessageContaining("1000 deep");
     deepest.close();
+    assertThatThrownBy(
+            () ->
+                Stream.iterate(Operators.identity(Shape.of(3)), b -> b.plus(b))
+                    .skip(60)
+                    .findFirst())
+        .hasMessageContaining("100000 operators");
   }
 
   private LinearOperator sense(Shape coils) {
