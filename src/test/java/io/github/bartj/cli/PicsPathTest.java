@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PicsPathTest {
   @ParameterizedTest
   @CsvSource({
-    "48x40, -i8 -d0 -U --no-toeplitz",
+    "48x40, -i8 -d0 --no-toeplitz",
     "48x40, -S -l2 -r0.01",
     "33x45, -S -r0.01 -l2",
     "33x45x1x1x2, -S -R Q:0.01",
