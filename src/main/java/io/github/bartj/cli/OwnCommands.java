@@ -56,14 +56,16 @@ final class OwnCommands {
   }
 
   static final class Version implements IVersionProvider {
+    static String own() {
+      String version = Main.class.getPackage().getImplementationVersion();
+      return Objects.requireNonNullElse(version, "(not from its jar)");
+    }
+
     @Override
     public String[] getVersion() {
-      String own = Main.class.getPackage().getImplementationVersion();
       try (Bart.Result bart = Bart.run("version")) {
         return new String[] {
-          "bartj " + Objects.requireNonNullElse(own, "(not from its jar)"),
-          "BART " + bart.text().strip(),
-          "Java " + Runtime.version()
+          "bartj " + own(), "BART " + bart.text().strip(), "Java " + Runtime.version()
         };
       }
     }

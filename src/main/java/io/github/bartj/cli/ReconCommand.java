@@ -92,9 +92,16 @@ final class ReconCommand implements Callable<Integer> {
       description = "Print no summary and no progress.")
   boolean quiet;
 
+  @Mixin FolderOptions folder = new FolderOptions();
+
   @Override
   public Integer call() throws IOException {
     PrintWriter silent = new PrintWriter(PrintWriter.nullWriter());
+    if (folder.applyTo(input)) {
+      new FolderRecon(spec.commandLine().getParseResult())
+          .runHere(quiet ? silent : spec.commandLine().getOut(), spec.commandLine().getErr());
+      return 0;
+    }
     String summary = reconstruct(input, output, quiet ? silent : spec.commandLine().getErr());
     (quiet ? silent : spec.commandLine().getOut()).print(summary);
     return 0;

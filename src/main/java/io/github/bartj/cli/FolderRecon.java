@@ -1,0 +1,252 @@
+package io.github.bartj.cli;
+
+import io.github.bartj.cli.ReconTask.Outcome;
+import io.github.bartj.cli.ReconTask.Status;
+import io.github.bartj.io.ArrayFiles;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+
+/**
+ * {@code bartj recon FOLDER OUTFOLDER}, as tasks that any scheduler can run.
+ *
+ * {@snippet :
+ * FolderRecon job = FolderRecon.of(List.of("scans", "images", "--sweep", "lambda=0.001,0.01"));
+ * job.finish(job.tasks().stream().map(ReconTask::run).toList());
+ * }
+ */
+public final class FolderRecon {
+  /** The extensions of k-space. Those of images are left out, since images often lie beside it. */
+  private static final Pattern SCAN =
+      Pattern.compile("(?is)(.+)\\.(dat|h5|mrd|cfl|hdr|ra|npy|mat)");
+
+  private static final int MOST_VARIANTS = 10_000;
+
+  private final Path outputs;
+  private final List<ReconTask> tasks = new ArrayList<>();
+
+  /** Options, and what they add to an image's name. */
+  private record Variant(List<String> options, String suffix) {}
+
+  FolderRecon(ParseResult line) throws IOException {
+    ReconCommand command = (ReconCommand) line.commandSpec().userObject();
+    Path input = command.input.toAbsolutePath().normalize();
+    outputs = command.output.toAbsolutePath().normalize();
+    String extension = extension(Objects.requireNonNullElse(command.folder.format, "nii"));
+    List<Variant> variants = variants(sharedOptions(line), command.folder.sweeps);
+    boolean single = !Files.isDirectory(input);
+    Path root = single ? Objects.requireNonNull(input.getParent()) : input;
+    if (Files.exists(outputs) && (!Files.isDirectory(outputs) || Files.isSameFile(root, outputs))) {
+      throw sharedFolder();
+    }
+    List<Path> scans = single ? List.of(input) : scansBelow(root, variants);
+    // Scans that differ only in their extension keep it.
+    Map<String, Long> stems =
+        scans.stream().collect(Collectors.groupingBy(FolderRecon::stem, Collectors.counting()));
+    for (Path scan : scans) {
+      Path named = stems.getOrDefault(stem(scan), 0L) > 1 ? scan : Path.of(stem(scan));
+      for (Variant variant : variants) {
+        Path image = outputs.resolve(root.relativize(named) + variant.suffix + extension);
+        tasks.add(new ReconTask(scan.toString(), image.toString(), variant.options));
+      }
+    }
+    if (tasks.stream().map(ReconTask::output).distinct().count() < tasks.size()) {
+      throw new IllegalArgumentException("two scans or two swept values give one image's name");
+    }
+    Set<Path> inputs = Set.copyOf(scans);
+    if (tasks.stream().anyMatch(task -> inputs.contains(Path.of(task.output())))) {
+      throw sharedFolder();
+    }
+    ArrayFiles.requireWritable(Files.createDirectories(outputs).resolve("image" + extension));
+  }
+
+  /**
+   * Finds the scans and makes the output folder.
+   *
+   * @param arguments what follows {@code bartj recon}
+   * @throws IllegalArgumentException if they are wrong
+   */
+  public static FolderRecon of(List<String> arguments) throws IOException {
+    return new FolderRecon(parseRecon(arguments));
+  }
+
+  /** Returns one task for each scan and each combination of swept values. */
+  public List<ReconTask> tasks() {
+    return List.copyOf(tasks);
+  }
+
+  /**
+   * Writes {@code results.csv} into the output folder, and returns a line that counts the outcomes.
+   *
+   * @throws IOException also if every task failed, once the table is written
+   */
+  public String finish(List<Outcome> outcomes) throws IOException {
+    StringBuilder table = new StringBuilder("input,output,options,status,seconds,message\n");
+    for (Outcome row : outcomes) {
+      ReconTask task = row.task();
+      table.append(
+          Stream.of(
+                  task.input(),
+                  task.output(),
+                  String.join(" ", task.options()).replaceAll("(^| )--", "$1"),
+                  row.status().name().toLowerCase(Locale.ROOT),
+                  String.format(Locale.ROOT, "%.3f", row.seconds()),
+                  row.message())
+              .map(cell -> '"' + cell.replace("\"", "\"\"") + '"')
+              .collect(Collectors.joining(",", "", "\n")));
+    }
+    Path file = outputs.resolve("results.csv");
+    ReconTask.writeWhole(file, table.toString());
+    Function<Status, Long> count =
+        status -> outcomes.stream().filter(row -> row.status() == status).count();
+    String summary =
+        count.apply(Status.DONE)
+            + " done, "
+            + count.apply(Status.SKIPPED)
+            + " skipped, "
+            + count.apply(Status.FAILED)
+            + " failed: see "
+            + file;
+    if (count.apply(Status.FAILED) == outcomes.size()) {
+      throw new IOException(summary);
+    }
+    return summary;
+  }
+
+  /** Runs the tasks in turn, each with all threads. Failures go to {@code err}. */
+  void runHere(PrintWriter out, PrintWriter err) throws IOException {
+    List<Outcome> outcomes = new ArrayList<>();
+    for (ReconTask task : tasks) {
+      outcomes.add(task.run());
+      PrintWriter listener = outcomes.getLast().status() == Status.FAILED ? err : out;
+      listener.println(outcomes.getLast());
+      listener.flush();
+    }
+    out.println(finish(outcomes));
+  }
+
+  static ParseResult parseRecon(List<String> arguments) {
+    String[] words = Stream.concat(Stream.of("recon"), arguments.stream()).toArray(String[]::new);
+    try {
+      return OwnCommands.parser().parseArgs(words).subcommand();
+    } catch (ParameterException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+
+  private IOException sharedFolder() {
+    return new IOException(outputs + ": the images need a folder other than that of the scans");
+  }
+
+  private static String extension(String format) {
+    String extension = (format.startsWith(".") ? format : "." + format).toLowerCase(Locale.ROOT);
+    if (!ArrayFiles.extensions().contains(extension)) {
+      throw new IllegalArgumentException(
+          "--format " + format + " is not one of " + String.join(", ", ArrayFiles.extensions()));
+    }
+    return extension;
+  }
+
+  private static List<String> sharedOptions(ParseResult line) {
+    List<String> words = new ArrayList<>();
+    for (OptionSpec option : line.matchedOptionsSet()) {
+      String name = option.longestName();
+      if (FolderOptions.NAMES.contains(name) || name.equals("--quiet")) {
+        continue;
+      }
+      if (option.arity().max() == 0) {
+        words.add(name);
+      } else {
+        option.originalStringValues().forEach(value -> words.add(word(option, value)));
+      }
+    }
+    return words;
+  }
+
+  /** A task may run in another folder. */
+  private static String word(OptionSpec option, String value) {
+    boolean file = option.type() == Path.class;
+    return option.longestName()
+        + "="
+        + (file ? Path.of(value).toAbsolutePath().normalize() : value);
+  }
+
+  private static List<Variant> variants(List<String> shared, List<String> sweeps) {
+    List<Variant> variants = List.of(new Variant(shared, ""));
+    for (String sweep : sweeps) {
+      String[] sides = sweep.replaceFirst("^--", "").split("=", 2);
+      String name = sides[0].strip();
+      OptionSpec option = parseRecon(List.of("in", "out")).commandSpec().findOption("--" + name);
+      if (sides.length < 2 || option == null || FolderOptions.NAMES.contains("--" + name)) {
+        throw new IllegalArgumentException(
+            "--sweep takes an option of recon and its values, as in lambda=0.001,0.01, not "
+                + sweep);
+      }
+      List<String> values = Stream.of(sides[1].split(",", -1)).map(String::strip).toList();
+      if (values.contains("") || (long) variants.size() * values.size() > MOST_VARIANTS) {
+        throw new IllegalArgumentException(
+            "--sweep "
+                + name
+                + " has an empty value, or makes over "
+                + MOST_VARIANTS
+                + " images of a scan");
+      }
+      List<Variant> product = new ArrayList<>();
+      for (Variant earlier : variants) {
+        for (String value : values) {
+          List<String> options = new ArrayList<>(earlier.options);
+          options.add(word(option, value));
+          product.add(
+              new Variant(options, earlier.suffix + "_" + name + "-" + value.replace('/', '-')));
+        }
+      }
+      variants = product;
+    }
+    // A wrong value is one message now, and not a failure for each scan.
+    variants.forEach(variant -> new ReconTask("in", "out", variant.options).command());
+    return variants;
+  }
+
+  /** Leaves out hidden files, the output folder, and the files that options name. */
+  private List<Path> scansBelow(Path root, List<Variant> variants) throws IOException {
+    List<Path> aids =
+        variants.stream()
+            .flatMap(variant -> new ReconTask("/", "/", variant.options).filesRead().stream())
+            .distinct()
+            .toList();
+    try (Stream<Path> tree = Files.walk(root, FileVisitOption.FOLLOW_LINKS)) {
+      List<Path> scans =
+          tree.filter(file -> !Files.isDirectory(file) && !aids.contains(file))
+              .filter(file -> !file.startsWith(outputs) || root.startsWith(outputs))
+              .filter(file -> !("/" + root.relativize(file)).contains("/."))
+              .filter(file -> SCAN.matcher(file.toString()).matches())
+              .map(file -> Path.of(file.toString().replaceFirst("\\.hdr$", ".cfl")))
+              .distinct()
+              .sorted()
+              .toList();
+      if (scans.isEmpty()) {
+        throw new IOException(root + ": holds no .dat, .h5, .mrd, .cfl, .ra, .npy or .mat file");
+      }
+      return scans;
+    }
+  }
+
+  private static String stem(Path scan) {
+    return SCAN.matcher(scan.toString()).replaceFirst("$1");
+  }
+}
