@@ -11,6 +11,7 @@ final class FastPaths {
       case "ecalib" -> new EcalibPath();
       case "nlinv" -> new NlinvPath();
       case "nufft" -> new NufftPath();
+      case "twixread" -> new TwixreadPath();
       default -> throw new NotCovered("the Java engine does not have this command");
     };
   }

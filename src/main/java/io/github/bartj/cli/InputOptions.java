@@ -1,20 +1,65 @@
 package io.github.bartj.cli;
 
-import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Axis;
 import io.github.bartj.io.ArrayFiles;
+import io.github.bartj.raw.Scan;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Which part of an input file a command takes. */
 final class InputOptions {
+  @Option(names = "--measurement", paramLabel = "N", description = "A scan's measurement, from 0.")
+  @Nullable Integer measurement;
+
+  @Option(names = "--slice", paramLabel = "N", description = "Only this slice of a scan, from 0.")
+  @Nullable Long slice;
+
+  @Option(names = "--repetition", paramLabel = "N", description = "Only this repetition, from 0.")
+  @Nullable Long repetition;
+
   @Option(
       names = "--variable",
       paramLabel = "NAME",
       description = "The array to take from a MATLAB or HDF5 file that has several.")
   String variable = "";
 
-  ComplexArray array(Path file) throws IOException {
-    return ArrayFiles.open(file, variable);
+  /** Opens the file as a scan, unless it is an array or one of its arrays is asked for. */
+  Optional<Scan> scan(Path file) throws IOException {
+    if (!variable.isEmpty() || !(Scan.recognises(file) || isDamagedTwix(file))) {
+      if (measurement != null || slice != null || repetition != null) {
+        ArrayFiles.list(file);
+        throw new IllegalArgumentException(
+            file
+                + " is read as an array, but --measurement, --slice and --repetition are for scans");
+      }
+      return Optional.empty();
+    }
+    Scan scan = measurement == null ? Scan.open(file) : Scan.open(file, measurement);
+    scan = slice == null ? scan : scan.select(Axis.SLICE, slice);
+    return Optional.of(repetition == null ? scan : scan.select(Axis.TIME, repetition));
+  }
+
+  private static boolean isDamagedTwix(Path file) {
+    if (!Files.isRegularFile(file) || !file.toString().toLowerCase(Locale.ROOT).endsWith(".dat")) {
+      return false;
+    }
+    try {
+      ArrayFiles.format(file);
+      return false;
+    } catch (IOException noArray) {
+      return true;
+    }
+  }
+
+  /** Refuses an output that would replace the file that it is made from. */
+  static void requireDistinct(Path input, Path output) throws IOException {
+    if (Files.exists(input) && Files.exists(output) && Files.isSameFile(input, output)) {
+      throw new IOException(output + ": is the input; choose another name for the output");
+    }
   }
 }

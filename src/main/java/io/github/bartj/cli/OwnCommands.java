@@ -26,6 +26,8 @@ import picocli.CommandLine.Unmatched;
     subcommands = {
       BackendsCommand.class,
       ReconCommand.class,
+      InfoCommand.class,
+      ConvertCommand.class,
       DemoCommand.class,
       SelfTestCommand.class,
       OwnCommands.Launched.Java.class,

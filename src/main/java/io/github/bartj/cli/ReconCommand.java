@@ -8,12 +8,14 @@ import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.prior.Priors;
 import io.github.bartj.raw.Recon;
+import io.github.bartj.raw.Scan;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,6 +32,9 @@ import picocli.CommandLine.Spec;
     description = "Reconstructs a scanner's file or an array of k-space, with no flags needed.")
 @SuppressWarnings("NullAway.Init")
 final class ReconCommand implements Callable<Integer> {
+  /** About how often a reconstruction goes over its k-space. */
+  private static final int PASSES = 100;
+
   @Spec CommandSpec spec;
 
   @Parameters(index = "0", paramLabel = "IN", description = "Twix, MRD, fastMRI or an array.")
@@ -110,9 +115,10 @@ final class ReconCommand implements Callable<Integer> {
   /** Reconstructs one file with this command's options, and returns the summary. */
   String reconstruct(Path from, Path to, PrintWriter progress) throws IOException {
     ArrayFiles.requireWritable(to);
+    InputOptions.requireDistinct(from, to);
     try (Workspace owner = new Workspace();
         ProgressBar bar = ProgressBar.on(progress)) {
-      Recon recon = Recon.of(owner.own(selection.array(from)));
+      Recon recon = open(from, owner);
       Recon.Result result = owner.own(configure(recon, owner).onProgress(bar).run());
       if (complex) {
         ArrayFiles.write(to, result.image(), result.geometry().orElse(null));
@@ -122,6 +128,24 @@ final class ReconCommand implements Callable<Integer> {
       return result.summary()
           + String.format("%-16s %s in %s%n", "image", result.image().shape(), to);
     }
+  }
+
+  private Recon open(Path file, Workspace owner) throws IOException {
+    Optional<Scan> scan = selection.scan(file);
+    if (scan.isPresent()) {
+      Shape shape = scan.get().shape();
+      OneShot.expect(shape.elements(), PASSES, trajectory != null || shape.size(Axis.READ) == 1);
+      return Recon.of(scan.get());
+    }
+    ArrayFiles.Entry entry = ArrayFiles.find(file, selection.variable);
+    boolean holdsImages = List.of("NIfTI", "HDF5").contains(ArrayFiles.format(file));
+    if (holdsImages && !entry.type().startsWith("complex")) {
+      throw new IOException(
+          file
+              + ": holds real numbers, as images do and k-space does not; `bartj convert` takes it");
+    }
+    OneShot.expect(entry.shape().elements(), PASSES, trajectory != null);
+    return Recon.of(owner.own(ArrayFiles.open(file, entry.name())));
   }
 
   private Recon configure(Recon recon, Workspace owner) throws IOException {

@@ -21,6 +21,10 @@ record Encoding(
     @Nullable RampSampling ramps,
     @Nullable String obstacle) {
 
+  Encoding hinderedBy(String reason) {
+    return new Encoding(cartesian, grid, matrix, geometry, ramps, reason);
+  }
+
   static Encoding plain(Shape kspace) {
     Shape space = kspace.only(Axis.spatial());
     return new Encoding(true, space, space, null, null, null);

@@ -3,10 +3,18 @@ package io.github.bartj.raw;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.files.Hdf5;
+import io.github.bartj.internal.files.InputFile;
 import io.github.bartj.io.Geometry;
 import io.github.bartj.linop.Trajectory;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 
 /**
  * One measurement in a scanner's file: Siemens twix, MRD (ISMRMRD) or fastMRI.
@@ -35,7 +43,12 @@ public final class Scan {
     /** The phase-correction lines of a separate calibration scan. */
     CALIBRATION_PHASE_CORRECTION,
     /** Readouts without excitation, listed along {@link Axis#PHASE1}. */
-    NOISE
+    NOISE;
+
+    /** Returns the name as the command line spells it. */
+    public String label() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
   }
 
   private final Source source;
@@ -48,6 +61,32 @@ public final class Scan {
   private Scan(Source source, Region region) {
     this.source = source;
     this.region = region;
+  }
+
+  /** Returns whether a file's content is a scan, and not an array or something else. */
+  public static boolean recognises(Path file) throws IOException {
+    // BART's data files have no header, so they can start with any bytes.
+    if (!Files.isRegularFile(file) || file.toString().endsWith(".cfl")) {
+      return false;
+    }
+    try (InputFile input = new InputFile(file)) {
+      return Hdf5.recognises(input)
+          ? Hdf5.use(file, hdf -> FastMriSource.recognises(hdf) || !MrdFile.groups(hdf).isEmpty())
+          : TwixFile.recognises(input);
+    }
+  }
+
+  /** Opens a file's main measurement: the last in twix, and the largest in MRD. */
+  public static Scan open(Path file) throws IOException {
+    return new Scan(sourceOf(file, -1));
+  }
+
+  /** Opens one of a file's measurements, which are numbered from 0. */
+  public static Scan open(Path file, int measurement) throws IOException {
+    if (measurement < 0) {
+      throw new IllegalArgumentException("measurements are numbered from 0, not " + measurement);
+    }
+    return new Scan(sourceOf(file, measurement));
   }
 
   /**
@@ -99,6 +138,14 @@ public final class Scan {
     return source.read(Part.KSPACE, region);
   }
 
+  /**
+   * Reads the whole scan as BART's {@code twixread -A} does: each image and calibration readout,
+   * neither centred nor reversed, at its counters. If two share a place, it is {@link #kspace}.
+   */
+  public ComplexArray kspaceAsCounted() throws IOException {
+    return source.readAsCounted();
+  }
+
   /** Reads one kind of readout, if the scan has any. */
   public Optional<ComplexArray> read(Part part) throws IOException {
     Optional<Region> box = regionOf(part);
@@ -124,9 +171,60 @@ public final class Scan {
     }
   }
 
+  /**
+   * Returns labelled facts, as {@code bartj info} prints them. None is text from the file, so none
+   * names the patient.
+   */
+  public Map<String, String> describe() {
+    Map<String, String> facts = new LinkedHashMap<>(source.facts());
+    StringJoiner axes = new StringJoiner(", ");
+    for (Axis axis : shape().axes()) {
+      axes.add(axis + " " + shape().size(axis));
+    }
+    facts.put(
+        "k-space", (source.encoding().cartesian() ? "Cartesian: " : "non-Cartesian: ") + axes);
+    if (hasSeparateCalibration()) {
+      facts.put("calibration", "a separate scan");
+    }
+    facts.put("image", matrix().toString());
+    geometry().ifPresent(known -> facts.put("voxels", known.toString()));
+    return facts;
+  }
+
   @Override
   public String toString() {
     return "Scan[" + shape() + "]";
+  }
+
+  /** Checks the number of a measurement, where -1 stands for the main one. */
+  static int measurement(InputFile input, int number, int count, int main) throws IOException {
+    if (number >= count) {
+      throw input.failure("has measurements 0 to " + (count - 1) + ", and not " + number);
+    }
+    return number < 0 ? main : number;
+  }
+
+  private static Source sourceOf(Path file, int number) throws IOException {
+    try (InputFile input = new InputFile(file)) {
+      if (Hdf5.recognises(input)) {
+        return Hdf5.use(file, hdf -> sourceOf(hdf, number));
+      }
+      if (!TwixFile.recognises(input)) {
+        throw input.failure("not a twix, MRD or fastMRI file, or its start is damaged");
+      }
+      return TwixFile.open(input, number);
+    }
+  }
+
+  private static Source sourceOf(Hdf5 file, int number) throws IOException {
+    if (FastMriSource.recognises(file)) {
+      measurement(file.input(), number, 1, 0);
+      return FastMriSource.open(file);
+    }
+    if (MrdFile.groups(file).isEmpty()) {
+      throw file.input().failure("is HDF5, but holds neither MRD readouts nor fastMRI's k-space");
+    }
+    return MrdFile.open(file, number);
   }
 
   Source source() {

@@ -105,8 +105,7 @@ abstract class Slice implements AutoCloseable {
   static ComplexArray espirit(ComplexArray centre, Shape grid, Span span) {
     try (ComplexArray padded =
         ArrayMath.resize(centre, grid.with(Axis.COIL, centre.size(Axis.COIL)))) {
-      span.reach(0);
-      return Espirit.calibrate(padded);
+      return Espirit.of(padded).onProgress(span::reach).run();
     }
   }
 

@@ -42,6 +42,11 @@ interface Source {
     return this;
   }
 
+  /** All of k-space, with the readouts at their counters as they stand if that is possible. */
+  default ComplexArray readAsCounted() throws IOException {
+    return read(Part.KSPACE, Region.whole(shape()));
+  }
+
   /** Labelled facts for people. None is free text from the file, which may name the patient. */
   default Map<String, String> facts() {
     return Map.of();
