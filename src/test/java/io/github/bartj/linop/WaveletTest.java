@@ -17,6 +17,7 @@ import io.github.bartj.internal.kernel.WaveletTransforms;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
 import io.github.bartj.testing.BartExecutable;
+import io.github.bartj.testing.Levels;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +65,10 @@ class WaveletTest {
       try (LinearOperator wavelet = Operators.wavelet(shape, family, axes)) {
         OperatorChecks.of(wavelet).require(1e-5);
       }
-      assertComposedAgrees(shape, WaveletFilter.valueOf(family.name()), Axis.mask(axes));
+      WaveletFilter filter = WaveletFilter.valueOf(family.name());
+      Levels.at(
+          Levels.all().get(trial / 3 % Levels.all().size()),
+          () -> assertComposedAgrees(shape, filter, Axis.mask(axes)));
     }
   }
 
