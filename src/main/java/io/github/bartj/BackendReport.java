@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What computes each thing, at one moment. A source is {@code mkl}, {@code openblas}, {@code fftw},
- * {@code builtin} or the path that the user gave.
+ * What computes each thing, at one moment. A source is "mkl", "openblas", "fftw", "builtin" or the
+ * path that the user gave.
  *
  * @param routines the source of each BLAS and LAPACK routine
  * @param fft the source for {@code Fft} plans and for BART's commands
