@@ -14,6 +14,10 @@ target_compile_definitions(bartj PRIVATE _GNU_SOURCE)
 target_compile_options(bartj PRIVATE -O2 -march=x86-64 -mtune=generic -fopenmp -Wall -Wextra -Werror -iquote${BART_SRC})
 set_source_files_properties(embed/command.c PROPERTIES COMPILE_DEFINITIONS BUILD_MARK=bartj_build_${BUILD_ID})
 
+if(CUDA)
+  include(cuda/cuda.cmake)
+endif()
+
 bart_part(shimmed SOURCES ${BART_SHIMMED_SOURCES} OPTIONS -UFFTWTHREADS)
 include(backends/backends.cmake)
 

@@ -35,8 +35,10 @@ static char* initial_data;
 }
 
 static void restore_globals(void) {
+  pthread_rwlock_wrlock(&globals_lock);
   memcpy(__start_bart_data, initial_data, (size_t)(__stop_bart_data - __start_bart_data));
   memset(__start_bart_bss, 0, (size_t)(__stop_bart_bss - __start_bart_bss));
+  pthread_rwlock_unlock(&globals_lock);
 }
 
 struct invocation {
@@ -67,6 +69,8 @@ int32_t bartj_command(const char* words, int32_t count, struct bartj_job* job) {
   pthread_mutex_lock(&one_at_a_time);
   struct invocation invocation = {words, count, {.is_command = true, .serial = ++commands_run, .job = job}};
   struct run* run = &invocation.run;
+  /* A guarded call may have built the gridder's table, which fixes the kernel's width. */
+  restore_globals();
   backends_enter();
   process_begin();
   heap_begin(job ? (size_t)job->memory_limit : 0);
@@ -84,9 +88,7 @@ int32_t bartj_command(const char* words, int32_t count, struct bartj_job* job) {
     arrays_drop_outputs(job);
   text_end(run);
 
-  pthread_rwlock_wrlock(&globals_lock);
   restore_globals();
-  pthread_rwlock_unlock(&globals_lock);
   size_t peak = heap_end();
   backends_leave();
   pthread_mutex_unlock(&one_at_a_time);

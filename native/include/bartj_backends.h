@@ -59,6 +59,9 @@ BARTJ_API int bartj_nufft_execute(struct bartj_nufft* plan, int frame, int adjoi
                                   struct bartj_error* error);
 // The policy's tolerance, or the nearest that can be reached.
 BARTJ_API double bartj_nufft_tolerance(const struct bartj_nufft* plan);
+// The same for cuFINUFFT, given the sizes above 1, and in `request` what to ask it for.
+BARTJ_API double bartj_nufft_gpu_tolerance(int rank, const long* sizes, const struct bartj_nufft_policy* policy,
+                                           double* request);
 // An estimate of the most memory that the plan takes, once it has run in both directions.
 BARTJ_API long bartj_nufft_bytes(const struct bartj_nufft* plan);
 BARTJ_API void bartj_nufft_destroy(struct bartj_nufft* plan);

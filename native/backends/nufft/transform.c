@@ -48,6 +48,21 @@ static double reachable_tolerance(const struct bartj_nufft* plan) {
   return MAX(coordinates, MAX(spectrum, grid));
 }
 
+static void follow(struct bartj_nufft* plan, const struct bartj_nufft_policy* policy) {
+  double reachable = reachable_tolerance(plan), request = finufft_request_for(&plan->api, policy, plan->rank);
+  plan->request = MAX(request, reachable);
+  plan->tolerance = MAX(policy->width > 0 ? request : policy->tolerance, reachable);
+}
+
+double bartj_nufft_gpu_tolerance(int rank, const long* sizes, const struct bartj_nufft_policy* policy, double* request) {
+  // cuFINUFFT 2.5 still chooses the width as FINUFFT 2.4 does.
+  struct bartj_nufft plan = {.api.minor_version = 4, .rank = rank, .oversampling = policy->oversampling};
+  for (int axis = 0; axis < rank; axis++) plan.sizes[axis] = sizes[axis];
+  follow(&plan, policy);
+  *request = plan.request;
+  return plan.tolerance;
+}
+
 static int convert_coordinates(struct bartj_nufft* plan, const long* sizes, const complex float* coordinates,
                                struct bartj_error* error) {
   float* angle = plan->angles;
@@ -73,9 +88,7 @@ struct bartj_nufft* bartj_nufft_create(const long* sizes, long coordinates, long
   for (int axis = 0; axis < AXES; axis++)
     if (sizes[axis] > 1) made.voxels *= made.sizes[made.rank++] = sizes[axis];
   made.rank = MAX(made.rank, 1);
-  double reachable = reachable_tolerance(&made), request = finufft_request_for(&made.api, policy, made.rank);
-  made.request = MAX(request, reachable);
-  made.tolerance = MAX(policy->width > 0 ? request : policy->tolerance, reachable);
+  follow(&made, policy);
   made.angles = malloc(sizeof(float) * made.rank * samples * frames);
   struct bartj_nufft* plan = made.angles ? malloc(sizeof *plan) : NULL;
   if (!plan) fail_with(error, "out of memory for the NUFFT's coordinates");

@@ -1384,6 +1384,69 @@ public class bartj_h extends bartj_h$shared {
         }
     }
 
+    private static class bartj_nufft_gpu_tolerance {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            bartj_h.C_DOUBLE,
+            bartj_h.C_INT,
+            bartj_h.C_POINTER,
+            bartj_h.C_POINTER,
+            bartj_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_nufft_gpu_tolerance");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * double bartj_nufft_gpu_tolerance(int rank, const long *sizes, const struct bartj_nufft_policy *policy, double *request)
+     * }
+     */
+    public static FunctionDescriptor bartj_nufft_gpu_tolerance$descriptor() {
+        return bartj_nufft_gpu_tolerance.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * double bartj_nufft_gpu_tolerance(int rank, const long *sizes, const struct bartj_nufft_policy *policy, double *request)
+     * }
+     */
+    public static MethodHandle bartj_nufft_gpu_tolerance$handle() {
+        return bartj_nufft_gpu_tolerance.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * double bartj_nufft_gpu_tolerance(int rank, const long *sizes, const struct bartj_nufft_policy *policy, double *request)
+     * }
+     */
+    public static MemorySegment bartj_nufft_gpu_tolerance$address() {
+        return bartj_nufft_gpu_tolerance.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * double bartj_nufft_gpu_tolerance(int rank, const long *sizes, const struct bartj_nufft_policy *policy, double *request)
+     * }
+     */
+    public static double bartj_nufft_gpu_tolerance(int rank, MemorySegment sizes, MemorySegment policy, MemorySegment request) {
+        var mh$ = bartj_nufft_gpu_tolerance.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_nufft_gpu_tolerance", rank, sizes, policy, request);
+            }
+            return (double)mh$.invokeExact(rank, sizes, policy, request);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class bartj_nufft_bytes {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             bartj_h.C_LONG,

@@ -1,6 +1,7 @@
 package io.github.bartj.bart;
 
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.internal.core.Channel;
 import io.github.bartj.internal.core.EmbeddedBart;
 import io.github.bartj.internal.core.Invocation;
@@ -76,7 +77,7 @@ public final class Bart {
   public static int main(List<String> arguments) {
     System.out.flush();
     System.err.flush();
-    return EmbeddedBart.runOnStandardStreams(List.copyOf(arguments));
+    return EmbeddedBart.runOnStandardStreams(forDefaultDevice(arguments));
   }
 
   /**
@@ -89,9 +90,13 @@ public final class Bart {
    */
   public static int main(List<String> arguments, Writer out, Writer err) {
     Lines lines = new Lines((channel, line) -> print(channel, line, out, err));
-    int status = EmbeddedBart.run(Invocation.onFiles(List.copyOf(arguments)), lines).status();
+    int status = EmbeddedBart.run(Invocation.onFiles(forDefaultDevice(arguments)), lines).status();
     lines.flush();
     return status;
+  }
+
+  private static List<String> forDefaultDevice(List<String> arguments) {
+    return Commands.forDevice(Device.cpu(), List.copyOf(arguments));
   }
 
   private static void print(Channel channel, String line, Writer out, Writer err) {

@@ -2,9 +2,11 @@ package io.github.bartj.bart;
 
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
+import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.core.Channel;
 import io.github.bartj.internal.core.Completion;
 import io.github.bartj.internal.core.Invocation;
+import io.github.bartj.internal.device.GpuCommands;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
 import java.util.ArrayList;
@@ -79,6 +81,12 @@ final class Commands implements CommandRunner {
         outputs(given, completion, home), transcript.output(), completion.peakBytes());
   }
 
+  /** The command line for arrays on a device, or on the default one if that is the host. */
+  static List<String> forDevice(Device home, List<String> words) {
+    String device = home.isHost() ? Settings.DEVICE.get() : home.toString();
+    return device.equals("cpu") ? words : GpuCommands.on(device, words);
+  }
+
   /** BART's commands map their arrays on the host, so those of a device are staged through it. */
   private static Device deviceOf(ComplexArray[] inputs) {
     for (ComplexArray input : inputs) {
@@ -96,7 +104,10 @@ final class Commands implements CommandRunner {
         views.add(View.of(held.getLast()));
       }
       boolean lend = READ_ONLY.contains(words.resolved().getFirst());
-      return bart.apply(new Invocation(words.resolved(), views, words.outputs(), lend), transcript);
+      return bart.apply(
+          new Invocation(
+              forDevice(deviceOf(inputs), words.resolved()), views, words.outputs(), lend),
+          transcript);
     } finally {
       held.forEach(ComplexArray::close);
     }

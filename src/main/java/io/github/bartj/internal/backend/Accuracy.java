@@ -43,7 +43,7 @@ public record Accuracy(double tolerance, double oversampling, int width) {
     processDefault = accuracy;
   }
 
-  MemorySegment toNative(Arena arena) {
+  public MemorySegment toNative(Arena arena) {
     MemorySegment policy = bartj_nufft_policy.allocate(arena);
     bartj_nufft_policy.tolerance(policy, tolerance);
     bartj_nufft_policy.oversampling(policy, oversampling);

@@ -4,6 +4,7 @@ import io.github.bartj.internal.Setting;
 import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.bindings.bartj_error;
 import io.github.bartj.internal.bindings.bartj_h;
+import io.github.bartj.internal.core.CommandCore;
 import io.github.bartj.internal.core.Core;
 import java.io.File;
 import java.lang.foreign.Arena;
@@ -66,14 +67,32 @@ public final class Libraries {
   private static synchronized void update() {
     Core.load();
     int changes = CHANGES.get();
+    configure(
+        CommandCore.HOST,
+        nameOrPath(Settings.FFT_LIBRARY.get()),
+        SearchPath.finufft(FINUFFT_LIBRARY.get(), Settings.SIMD.get()),
+        engineOfCommands());
+    appliedChanges = changes;
+  }
+
+  /** FFTW's planner and FINUFFT are bound to the host's core, so the CUDA core does without. */
+  public static void configureSecond(CommandCore core) {
+    try {
+      configure(core, "mkl", "", bartj_h.BARTJ_NUFFT_GRIDDER());
+    } catch (IllegalArgumentException noMkl) {
+      configure(core, "builtin", "", bartj_h.BARTJ_NUFFT_GRIDDER());
+    }
+  }
+
+  private static void configure(CommandCore core, String fft, String finufft, int nufft) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment error = bartj_error.allocate(arena);
       int status =
-          bartj_h.bartj_configure(
+          core.configure(
               arena.allocateFrom(nameOrPath(BLAS_LIBRARY.get())),
-              arena.allocateFrom(nameOrPath(Settings.FFT_LIBRARY.get())),
-              arena.allocateFrom(SearchPath.finufft(FINUFFT_LIBRARY.get(), Settings.SIMD.get())),
-              engineOfCommands(),
+              arena.allocateFrom(fft),
+              arena.allocateFrom(finufft),
+              nufft,
               arena.allocateFrom(String.join("\n", SearchPath.folders()) + "\n"),
               arena.allocateFrom(SearchPath.cacheFolder()),
               Settings.THREADS.get(),
@@ -83,7 +102,6 @@ public final class Libraries {
         throw new IllegalArgumentException(error.getString(0));
       }
     }
-    appliedChanges = changes;
   }
 
   private static int engineOfCommands() {

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The folders in which users have their numerical libraries. */
-final class SearchPath {
+public final class SearchPath {
   /** Stands for wherever the system's loader looks. */
   static final String LOADER = "";
 
@@ -14,7 +14,7 @@ final class SearchPath {
 
   private SearchPath() {}
 
-  static List<String> folders() {
+  public static List<String> folders() {
     List<String> folders = new ArrayList<>();
     String given = variable("BARTJ_LIBRARY_PATH");
     if (!given.isEmpty()) {
@@ -52,7 +52,7 @@ final class SearchPath {
   }
 
   /** The folder that the set-up script installs into. */
-  static String cacheFolder() {
+  public static String cacheFolder() {
     String own = variable("BARTJ_CACHE");
     if (!own.isEmpty()) {
       return own;

@@ -19,7 +19,8 @@ public final class EmbeddedBart {
   /** Runs a command and passes its text to the sink, on this thread, as it appears. */
   public static Completion run(Invocation invocation, Channel.Sink sink) {
     prepare();
-    try (Job job = new Job(invocation, heapRoom.getAsLong(), sink)) {
+    try (Job job =
+        new Job(CommandCore.of(invocation.words()), invocation, heapRoom.getAsLong(), sink)) {
       return job.complete(BartThread.call(job, STATUS_CANCELLED));
     }
   }
@@ -28,13 +29,13 @@ public final class EmbeddedBart {
   public static int runOnStandardStreams(List<String> words) {
     prepare();
     String packed = Invocation.onFiles(words).packedWords();
+    CommandCore core = CommandCore.of(words);
     return BartThread.call(
         new BartThread.Task() {
           @Override
           public Integer call() {
             try (Arena arena = Arena.ofConfined()) {
-              return bartj_h.bartj_command(
-                  arena.allocateFrom(packed), words.size(), MemorySegment.NULL);
+              return core.command(arena.allocateFrom(packed), words.size(), MemorySegment.NULL);
             }
           }
 

@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.github.bartj.internal.bindings.bartj_array;
-import io.github.bartj.internal.bindings.bartj_h;
 import io.github.bartj.internal.bindings.bartj_job;
 import io.github.bartj.internal.memory.Buffer;
 import io.github.bartj.internal.memory.HostAllocator;
@@ -24,6 +23,7 @@ final class Job implements BartThread.Task, AutoCloseable {
   private static final int NAME_BYTES = 32;
   private static final int MOST_BYTES_PER_CHAR = 3;
 
+  private final CommandCore core;
   private final Invocation invocation;
   private final Channel.Sink sink;
   // Both threads use this memory, and closing a shared arena would stop every thread in the JVM.
@@ -36,7 +36,8 @@ final class Job implements BartThread.Task, AutoCloseable {
   private final MemorySegment words;
   private @Nullable Throwable sinkFailure;
 
-  Job(Invocation invocation, long memoryLimit, Channel.Sink sink) {
+  Job(CommandCore core, Invocation invocation, long memoryLimit, Channel.Sink sink) {
+    this.core = core;
     this.invocation = invocation;
     this.sink = sink;
     String packed = invocation.packedWords();
@@ -82,18 +83,18 @@ final class Job implements BartThread.Task, AutoCloseable {
 
   @Override
   public Integer call() {
-    return bartj_h.bartj_command(words, invocation.words().size(), job);
+    return core.command(words, invocation.words().size(), job);
   }
 
   @Override
   public void cancel() {
-    bartj_h.bartj_job_cancel(job);
+    core.cancel(job);
   }
 
   /** Passes on the text so far. A failing sink cancels the command, which must still be awaited. */
   @Override
   public void whileWaiting() {
-    for (int length; (length = bartj_h.bartj_job_take_text(job, text, TEXT_BYTES, channel)) > 0; ) {
+    for (int length; (length = core.takeText(job, text, TEXT_BYTES, channel)) > 0; ) {
       try {
         if (sinkFailure == null) {
           sink.accept(
@@ -113,7 +114,7 @@ final class Job implements BartThread.Task, AutoCloseable {
     whileWaiting();
     List<Optional<View>> outputs = new ArrayList<>();
     for (int i = 0; i < invocation.outputs(); i++) {
-      outputs.add(adopt(output(i)));
+      outputs.add(adopt(core, output(i)));
     }
     if (sinkFailure instanceof RuntimeException e) {
       throw e;
@@ -125,14 +126,14 @@ final class Job implements BartThread.Task, AutoCloseable {
     return new Completion(status, cancelled, bartj_job.peak_bytes(job), outputs);
   }
 
-  private static Optional<View> adopt(MemorySegment array) {
+  private static Optional<View> adopt(CommandCore core, MemorySegment array) {
     long address = bartj_array.data(array).address();
     if (address == 0) {
       return Optional.empty();
     }
     long[] sizes = bartj_array.dims(array).toArray(JAVA_LONG);
     long bytes = View.packedStrides(sizes)[View.AXES - 1] * sizes[View.AXES - 1];
-    Buffer buffer = Buffer.adopt(address, bytes, () -> HostAllocator.free(address, bytes));
+    Buffer buffer = Buffer.adopt(address, bytes, () -> core.free(address, bytes));
     return Optional.of(View.packed(buffer, sizes));
   }
 

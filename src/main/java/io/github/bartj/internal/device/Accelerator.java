@@ -9,7 +9,6 @@ import io.github.bartj.internal.kernel.Primitives;
 import io.github.bartj.internal.memory.Buffer;
 import io.github.bartj.internal.memory.View;
 import java.lang.foreign.MemorySegment;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 
@@ -274,8 +273,12 @@ public final class Accelerator implements DeviceBackend {
     driver.destroyFft(planned);
   }
 
-  private static Residence residence(Buffer buffer) {
-    return Objects.requireNonNull(buffer.residence());
+  private Residence residence(Buffer buffer) {
+    Residence residence = buffer.residence();
+    if (residence == null || !equals(residence.device())) {
+      throw new IllegalArgumentException("an array is not on " + name + ", as the others are");
+    }
+    return residence;
   }
 
   private final class PlannedBatch implements BatchedFft {

@@ -38,6 +38,7 @@ final class ComposedSweep implements Sweep {
   public void close() {}
 
   private Primitives provider(Viewed first, Viewed second) {
+    View.of(first).buffer().requireSameDevice(View.of(second).buffer());
     holds.add(View.of(first));
     holds.add(View.of(second));
     return Kernels.primitives(View.of(first));
