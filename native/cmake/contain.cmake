@@ -3,7 +3,7 @@
 # BART's calls to each of these go to contained_NAME, in embed/.
 set(CONTAINED_FUNCTIONS
   malloc calloc realloc strdup free
-  exit abort __assert_fail raise sigaction execv sleep rand omp_get_num_procs
+  exit abort __assert_fail raise sigaction execv sleep rand omp_get_num_procs cexpf getenv
   printf fprintf vfprintf fwrite fputs fputc puts putchar perror backtrace_symbols_fd
   open openat shm_open mkstemp close unlink fopen fclose realpath mmap munmap read write vdprintf
   GOMP_critical_start GOMP_critical_end GOMP_critical_name_start GOMP_critical_name_end

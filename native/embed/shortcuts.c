@@ -1,0 +1,24 @@
+/* Quicker ways to the same bits, for two calls into the C library that BART makes in its innermost loops. */
+#include <complex.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Nearly every argument is a pure phase, for which cexpf spends most of its time on special cases. */
+complex float contained_cexpf(complex float z) {
+  if (crealf(z) != 0)
+    return cexpf(z);
+  float sine, cosine;
+  sincosf(cimagf(z), &sine, &cosine);
+  return CMPLXF(cosine, sine);
+}
+
+/* BART asks for BART_COMPAT_VERSION for each random number. Its names are literals, and a JVM's environment is fixed. */
+char* contained_getenv(const char* name) {
+  static thread_local struct {
+    const char* name;
+    char* value;
+  } last;
+  if (last.name != name)
+    last = (typeof(last)){name, getenv(name)};
+  return last.value;
+}
