@@ -13,8 +13,11 @@
 #include "blocks.h"
 #include "frames.h"
 #include "heap.h"
+#include "inputs.h"
 #include "resources.h"
 #include "staging.h"
+
+enum { TWIX_CHANNEL_HEADER_BYTES = 32 };
 
 /* A handle must not be null, and a descriptor may be 0. */
 static void* handle_of(int descriptor) { return (void*)((intptr_t)descriptor + 1); }
@@ -116,7 +119,13 @@ static void refuse_standard_stream(int descriptor) {
 
 ssize_t contained_read(int descriptor, void* buffer, size_t bytes) {
   refuse_standard_stream(descriptor);
-  return read(descriptor, buffer, bytes);
+  ssize_t count = read(descriptor, buffer, bytes);
+  /* twixread wants a channel's header after the end mark, which Pulseq scans lack. A cut file fails at the next read. */
+  if (count == 0 && bytes == TWIX_CHANNEL_HEADER_BYTES && inputs_command_is("twixread")) {
+    memset(buffer, 0, bytes);
+    return (ssize_t)bytes;
+  }
+  return count;
 }
 
 ssize_t contained_write(int descriptor, const void* buffer, size_t bytes) {

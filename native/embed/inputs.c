@@ -26,6 +26,11 @@ static thread_local struct {
   int loaded_count;
 } self;
 
+bool inputs_command_is(const char* name) {
+  struct run* command = frame_command();
+  return command && self.serial == command->serial && strcmp(self.command, name) == 0;
+}
+
 const struct input* inputs_find(const char* role) {
   for (int i = 0; i < self.loaded_count; i++)
     if (strcmp(self.loaded[i].role, role) == 0)
@@ -141,7 +146,7 @@ void __wrap_cmdline(int* argc, char** argv, int argument_count, const struct arg
 
 complex float* __wrap_create_cfl(const char* file, int rank, const long* dims) {
   required(file, "output");
-  if (self.serial == frame_command()->serial && strcmp(self.command, "fmac") == 0 && inputs_option_given('A'))
+  if (inputs_command_is("fmac") && inputs_option_given('A'))
     staging_update_in_place(file);
   return __real_create_cfl(file, rank, dims);
 }

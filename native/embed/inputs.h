@@ -17,6 +17,9 @@ struct input {
   const complex float* data;
 };
 
+/* Whether this thread runs the command of this name, and has parsed its arguments. */
+bool inputs_command_is(const char* name);
+
 /* The first array that was loaded in this role, or null. */
 const struct input* inputs_find(const char* role);
 

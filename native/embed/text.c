@@ -158,6 +158,11 @@ void __wrap_debug_vprintf(int level, const char* format, va_list arguments) {
     check_progress(format);
   if (level > debug_level)
     return;
+  /* twixread would print the patient's name before the protocol's. */
+  if (starts_with(format, "Patient: ")) {
+    (void)va_arg(arguments, const char*);
+    format = strchr(format, '\n') + 1;
+  }
   if (channel_of(stderr) < 0)
     __real_debug_vprintf(level, format, arguments);
   else
@@ -165,6 +170,9 @@ void __wrap_debug_vprintf(int level, const char* format, va_list arguments) {
 }
 
 void __wrap_debug_printf(int level, const char* format, ...) {
+  /* Every array operation makes several such calls. */
+  if (level > DP_DEBUG1 && level > debug_level && debug_level != -1)
+    return;
   va_list arguments;
   va_start(arguments);
   __wrap_debug_vprintf(level, format, arguments);

@@ -1,5 +1,6 @@
 package io.github.bartj.bart;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +12,10 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.testing.BartExecutable;
 import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -25,6 +30,8 @@ class BartTest {
   @ValueSource(
       strings = {
         "fft -u 3 {} {out}",
+        "zexp -i {} {out}",
+        "fovshift -s 0.1:0.2:0 {} {out}",
         "rss 8 {} {out}",
         "rof 0.5 3 {} {out}",
         "tgv 0.5 3 {} {out}",
@@ -88,6 +95,27 @@ class BartTest {
     assertThat(ArrayFiles.read(Path.of(out)).toFloatArray())
         .isEqualTo(ArrayMath.scale(DATA, 2).toFloatArray());
     assertThat(Probes.namesIn(folder.toString())).hasSize(2);
+  }
+
+  @Test
+  void twixreadTakesAPulseqScanAndKeepsThePatientsNameToItself(@TempDir Path folder)
+      throws IOException {
+    int start = 160;
+    int readout = start + 4;
+    int end = readout + 192 + 32 + 8;
+    ByteBuffer twix = ByteBuffer.allocate(end + 192).order(ByteOrder.LITTLE_ENDIAN);
+    twix.putInt(4, 1).putLong(16, start).putInt(start, readout - start);
+    twix.put(32, "Doe".getBytes(US_ASCII)).put(96, "gre".getBytes(US_ASCII));
+    // One sample of one channel, and then the end mark with nothing after it.
+    twix.putShort(readout + 48, (short) 1).putShort(readout + 50, (short) 1).putFloat(end - 8, 7);
+    twix.putLong(end + 40, 1);
+    String file = Files.write(folder.resolve("scan.dat"), twix.array()).toString();
+
+    StringWriter text = new StringWriter();
+    String out = folder.resolve("out").toString();
+    assertThat(Bart.main(List.of("twixread", "-A", file, out), text, text)).as("%s", text).isZero();
+    assertThat(text.toString()).contains("Protocol: gre").doesNotContain("Doe");
+    assertThat(ArrayFiles.read(Path.of(out)).toFloatArray()).containsExactly(7, 0);
   }
 
   @Test
