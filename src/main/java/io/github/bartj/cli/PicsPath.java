@@ -16,7 +16,7 @@ final class PicsPath implements FastPath {
   private static final int DEFAULT_DEBUG_LEVEL = 2;
   private static final String[] COVERED =
       ("l= r= R= s= i= t= p= B= w= W= b= u= C= n e c S g I|ist fista m|admm a|pridu wavelet="
-              + " alpha= gamma= tvscales= tvscales2= d= no-toeplitz")
+              + " alpha= gamma= tvscales= tvscales2= d= U|lowmem no-toeplitz")
           .split(" ", -1);
 
   @Override

@@ -4,6 +4,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.BartRandom;
 import io.github.bartj.internal.kernel.Kernels;
 import io.github.bartj.internal.kernel.WaveletFilter;
 import io.github.bartj.internal.kernel.WaveletShrinkage;
@@ -66,7 +67,7 @@ public final class WaveletPrior implements Prior {
   private final class Shrinkage extends InPlaceProximal {
     private final int[] shiftRanges = new int[View.AXES];
     private final long[] shifts = new long[View.AXES];
-    private final ShiftSequence sequence = new ShiftSequence(1);
+    private final BartRandom sequence = new BartRandom(1);
     private final WaveletShrinkage kernel;
     private final Device device;
 

@@ -1,6 +1,7 @@
 package io.github.bartj.solve;
 
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.kernel.Sweep;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.LinearOperator;
 import io.github.bartj.prior.Prior;
@@ -15,6 +16,9 @@ import java.util.List;
 public final class Admm extends LinearSolver<Admm> {
   private static final double RELAXATION = 1.6;
   private static final double INNER_TOLERANCE = 1e-3;
+
+  /** After this many iterations the residual is computed afresh, before rounding errors add up. */
+  private static final int REFRESH = 20;
 
   private List<Prior> priors = List.of();
   private double rho = 0.5;
@@ -74,6 +78,7 @@ public final class Admm extends LinearSolver<Admm> {
     private Split.Rule rule;
     private boolean atOrigin = initial == null;
     private long spent;
+    private int sinceFresh = atOrigin ? 0 : REFRESH;
 
     Run(ComplexArray target, Splits splits) {
       this.target = target;
@@ -93,7 +98,6 @@ public final class Admm extends LinearSolver<Admm> {
       rule = relaxed;
       if (!atOrigin) {
         initialise(x.image());
-        steps.subtractEstimate();
         rule = new Split.Rule(1, 1 / rho, RELAXATION, -rho, 2 * rho);
       }
     }
@@ -106,12 +110,24 @@ public final class Admm extends LinearSolver<Admm> {
       }
       atOrigin = false;
       rule = relaxed;
-      // Only the right side has changed, so the residual needs no application of the system.
-      splits.sweep.add(residual, 1, product.all()).add(residual, -1, rightSide);
-      double size = splits.sweep.set(rightSide, 1, product.all()).dot(rightSide, rightSide);
+      double size = followRightSide();
       double before = steps.restart();
-      spent += steps.solve(innerIterations, INNER_TOLERANCE * Math.sqrt(size));
+      spent += steps.solve(innerIterations, INNER_TOLERANCE * size);
       return Double.isFinite(steps.residualNorm()) ? before : Double.NaN;
+    }
+
+    /** Makes the product the right side, updates the residual, and returns the side's norm. */
+    private double followRightSide() {
+      Sweep sweep = splits.sweep;
+      // Nothing else has changed, so the residual needs no application of the system.
+      sweep.add(rightSide, -1, product.all()).add(residual, -1, rightSide);
+      double squares = sweep.set(rightSide, 1, product.all()).dot(rightSide, rightSide);
+      if (sinceFresh++ == REFRESH) {
+        sinceFresh = 1;
+        sweep.set(residual, 1, rightSide);
+        steps.subtractEstimate();
+      }
+      return Math.sqrt(squares);
     }
 
     @Override

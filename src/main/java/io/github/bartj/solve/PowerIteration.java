@@ -2,7 +2,10 @@ package io.github.bartj.solve;
 
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.BartRandom;
+import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.LinearOperator;
 import java.util.function.BiConsumer;
@@ -10,8 +13,8 @@ import java.util.function.BiConsumer;
 /**
  * Finds the largest eigenvalue of AᴴA, which is ‖A‖², from below. The estimate is the eigenvector,
  * and its norm is the eigenvalue. The residual is the eigenvalue's relative change; the default
- * tolerance is 1e-6. It starts from seeded noise, unless it is given a start, which it needs on a
- * device other than the host.
+ * tolerance is 1e-6. It starts from BART's seeded noise, unless it is given a start, which it needs
+ * on a device other than the host.
  */
 public final class PowerIteration extends Solver<PowerIteration> {
   private final BiConsumer<ComplexArray, ComplexArray> normal;
@@ -55,7 +58,9 @@ public final class PowerIteration extends Solver<PowerIteration> {
   }
 
   private static ComplexArray noise(Shape shape) {
-    return ComplexArray.random(shape, 1);
+    ComplexArray noise = Device.cpu().allocate(shape);
+    BartRandom.fillNormal(View.of(noise), 0);
+    return noise;
   }
 
   private final class Run implements Method {

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PicsPathTest {
   @ParameterizedTest
   @CsvSource({
-    "48x40, -i8 -d0 --no-toeplitz",
+    "48x40, -i8 -d0 -U --no-toeplitz",
     "48x40, -S -l2 -r0.01",
     "33x45, -S -r0.01 -l2",
     "33x45x1x1x2, -S -R Q:0.01",
@@ -59,7 +59,7 @@ class PicsPathTest {
     "37x40, -S -R Q:0.01 -r0.005 -l1 -R T:3:0:0.01 -R S",
     "37x40, -S --pridu -l1 -r0.01",
     "37x40, -S -a -s0.1 -R T:3:0:0.01 -R W:3:0:0.01",
-    "64x60, -S -a -e -R I:0:0.01 -R T:3:0:0.01",
+    "24x21, -S -a -e -R I:0:0.01 -R T:3:0:0.01",
     "32x32x1x1x1x1x1x1x1x1x8, -S -R L:3:3:0.01 -i20",
     "32x32x1x1x1x1x1x1x1x1x8, -S -R L:3:3:0.0001 -i20",
     "32x32x1x1x1x1x1x1x1x1x8, -S -R L:3:3:0.05 -i20",
@@ -76,7 +76,7 @@ class PicsPathTest {
   })
   void givesTheExecutablesImageWithOtherSolversAndTerms(String sizes, String options) {
     Scan scan = Scan.of(shape(sizes));
-    assertMatches(1e-3, options, scan.kspace(), scan.maps());
+    assertMatches(1e-4, options, scan.kspace(), scan.maps());
   }
 
   @ParameterizedTest
