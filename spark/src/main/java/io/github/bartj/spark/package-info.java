@@ -1,0 +1,2 @@
+/** Reconstructs folders of scans on Apache Spark. */
+package io.github.bartj.spark;
