@@ -4,6 +4,7 @@
 # Makes WORK, a folder that is deleted on exit, and BART, the executable that judges results.
 begin_checks() {
   use_stock_bart
+  # shellcheck disable=SC2034 # the checks use it
   BART=$BARTJ_CACHE/peers/stock/bart
   WORK=$(mktemp -d)
   trap 'rm -rf "$WORK"' EXIT

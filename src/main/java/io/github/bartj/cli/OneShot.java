@@ -26,6 +26,11 @@ final class OneShot {
     endsWithTheCommand = true;
   }
 
+  /** Says that the command line is many jobs, which together repay the compilation. */
+  static void expectMany() {
+    endsWithTheCommand = false;
+  }
+
   /** Call it before computing anything. Returns whether the job does without vector kernels. */
   static boolean expect(double elements, double passes, boolean nonCartesian) {
     if (!endsWithTheCommand || elements * passes * (nonCartesian ? GRIDDING : 1) > SMALL) {

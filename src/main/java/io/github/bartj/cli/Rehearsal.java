@@ -16,6 +16,7 @@ final class Rehearsal {
           "traj -r -x32 -y8 trajectory",
           "nufft trajectory maps samples",
           "pics -i2 -t trajectory samples maps image",
+          "recon -q --method=sense --iterations=2 kspace image.nii",
           "selftest");
 
   private Rehearsal() {}
