@@ -5,7 +5,9 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { MAX_LINES = 16, MAX_BLOCK_ELEMENTS = 1 << 16, MAX_KEPT_BYTES = 32 << 20, ALIGNMENT = 64 };
+#include "levels.h"
+
+enum { MAX_BLOCK_ELEMENTS = 1 << 16, MAX_KEPT_BYTES = 32 << 20, ALIGNMENT = 64 };
 
 void loops_add(struct loops* loops, struct bartj_dimension loop) {
   if (loop.size == 1) return;
@@ -48,6 +50,7 @@ int pass_prepare(struct pass* pass, const struct loops* loops, struct bartj_erro
   pass->blocks = howmany(lines.size, per_block) * loops_size(&pass->loops);
   bool interleaved = per_block > 1 && labs(lines.out) < labs(pass->axis.out);
   pass->block = (struct block){pass->axis.size, per_block, interleaved, pass->inverse, 0};
+  pass->copy = copier_at(levels_current());
   if (pass->axis.size == 1) return 0;
   if (!(pass->kernel = kernel_acquire(pass->block, error))) return 1;
   pass->block = pass->kernel->block;
@@ -75,34 +78,6 @@ static char* thread_buffer(size_t bytes) {
   return pthread_getspecific(buffer_key);
 }
 
-// Lines in memory: the first element, and the steps to the next point and to the next line.
-struct strided {
-  complex float* first;
-  long point, line;
-};
-
-static inline void copy_run(float* restrict to, const float* restrict from, long floats, float scale) {
-  for (long i = 0; i < floats; i++) to[i] = from[i] * scale;
-}
-
-static void copy(struct strided to, struct strided from, long points, int lines, float scale) {
-  if (to.line == 1 && from.line == 1 && lines == MAX_LINES) {
-    for (long p = 0; p < points; p++)
-      copy_run((float*)(to.first + p * to.point), (float*)(from.first + p * from.point), 2 * MAX_LINES, scale);
-  } else if (to.point == 1 && from.point == 1) {
-    for (int l = 0; l < lines; l++) {
-      if (scale == 1)
-        memcpy(to.first + l * to.line, from.first + l * from.line, points * sizeof *to.first);
-      else
-        copy_run((float*)(to.first + l * to.line), (float*)(from.first + l * from.line), 2 * points, scale);
-    }
-  } else {
-    for (long p = 0; p < points; p++)
-      for (int l = 0; l < lines; l++)
-        to.first[p * to.point + l * to.line] = from.first[p * from.point + l * from.line] * scale;
-  }
-}
-
 static struct strided from_point(struct strided lines, long point) {
   lines.first += point * lines.point;
   return lines;
@@ -118,26 +93,33 @@ static long origin(const struct pass* pass) { return pass->centred ? pass->axis.
 static void gather(const struct pass* pass, struct strided block, struct strided in, int lines) {
   long n = pass->axis.size, shift = origin(pass);
   if (pass->in == HALF_SPECTRA) {
-    copy(block, in, n / 2 + 1, lines, 1);
+    pass->copy(block, in, n / 2 + 1, lines, 1);
     for (long p = n / 2 + 1; p < n; p++)
       for (int l = 0; l < lines; l++)
         block.first[p * block.point + l * block.line] = conjf(block.first[(n - p) * block.point + l * block.line]);
     return;
   }
-  copy(block, from_point(in, shift), n - shift, lines, 1);
-  if (shift > 0) copy(from_point(block, n - shift), in, shift, lines, 1);
+  pass->copy(block, from_point(in, shift), n - shift, lines, 1);
+  if (shift > 0) pass->copy(from_point(block, n - shift), in, shift, lines, 1);
   if (pass->in == REAL_LINES) drop_imaginary_parts(block.first, n * pass->block.lines);
 }
 
 static void scatter(const struct pass* pass, struct strided out, struct strided block, int lines) {
   long n = pass->axis.size, shift = origin(pass);
   if (pass->out == HALF_SPECTRA) {
-    copy(out, block, n / 2 + 1, lines, pass->scale);
+    pass->copy(out, block, n / 2 + 1, lines, pass->scale);
     return;
   }
   if (pass->out == REAL_LINES) drop_imaginary_parts(block.first, n * pass->block.lines);
-  copy(from_point(out, shift), block, n - shift, lines, pass->scale);
-  if (shift > 0) copy(out, from_point(block, n - shift), shift, lines, pass->scale);
+  pass->copy(from_point(out, shift), block, n - shift, lines, pass->scale);
+  if (shift > 0) pass->copy(out, from_point(block, n - shift), shift, lines, pass->scale);
+}
+
+// Whether the output lies as the buffer would and needs nothing done to it, so that it can take the buffer's place.
+static bool is_block(const struct pass* pass, struct strided out, int lines) {
+  return !pass->centred && pass->scale == 1 && pass->in == COMPLEX_LINES && pass->out == COMPLEX_LINES &&
+         !pass->block.interleaved && lines == pass->block.lines && out.point == 1 &&
+         (lines == 1 || out.line == pass->block.points) && (size_t)out.first % ALIGNMENT == 0;
 }
 
 static size_t bytes_of(struct block block) {
@@ -148,7 +130,7 @@ size_t pass_buffer_bytes(const struct pass* pass) {
   return bytes_of(pass->block) + (pass->kernel ? roundup(pass->kernel->spare_bytes, ALIGNMENT) : 0);
 }
 
-bool pass_run(const struct pass* pass, const complex float* in, complex float* out, long from, long to) {
+bool pass_run(const struct pass* pass, const complex float* in, complex float* out, long first, long end) {
   const struct kernel* kernel = pass->kernel;
   struct block shape = pass->block;
   size_t block_bytes = bytes_of(shape);
@@ -158,16 +140,18 @@ bool pass_run(const struct pass* pass, const complex float* in, complex float* o
   long blocks_per_loop = howmany(pass->lines.size, shape.lines);
 
   bool succeeded = true;
-  for (long index = from; index < to && succeeded; index++) {
+  for (long index = first; index < end && succeeded; index++) {
     struct bartj_dimension offsets = loops_offsets(&pass->loops, index / blocks_per_loop);
     long line = index % blocks_per_loop * shape.lines;
     int lines = MIN(shape.lines, pass->lines.size - line);
     complex float* source = (complex float*)in + offsets.in + line * pass->lines.in;
     complex float* target = out + offsets.out + line * pass->lines.out;
+    struct strided from = {source, pass->axis.in, pass->lines.in}, to = {target, pass->axis.out, pass->lines.out};
+    bool direct = is_block(pass, to, lines);
     if (lines < shape.lines) memset(buffer, 0, block_bytes);
-    gather(pass, block, (struct strided){source, pass->axis.in, pass->lines.in}, lines);
-    succeeded = !kernel || kernel->engine->execute(kernel->transform, buffer, buffer + block_bytes);
-    scatter(pass, (struct strided){target, pass->axis.out, pass->lines.out}, block, lines);
+    if (!direct || source != target) gather(pass, direct ? to : block, from, lines);
+    succeeded = !kernel || kernel->engine->execute(kernel->transform, direct ? (void*)target : buffer, buffer + block_bytes);
+    if (!direct) scatter(pass, to, block, lines);
   }
   if (buffer_bytes > MAX_KEPT_BYTES) drop_buffer();
   return succeeded;

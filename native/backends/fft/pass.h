@@ -6,6 +6,7 @@
 
 #include <complex.h>
 
+#include "fft/copy.h"
 #include "fft/kernel.h"
 
 enum { MAX_DIMENSIONS = 40 };
@@ -29,6 +30,7 @@ struct pass {
   struct loops loops;            // the other loops
   struct block block;
   long blocks;
+  copier* copy;
   struct kernel* kernel;  // NULL for lines of one point
 };
 
@@ -43,7 +45,7 @@ int pass_prepare(struct pass* pass, const struct loops* loops, struct bartj_erro
 // The size of the buffer that each thread needs.
 size_t pass_buffer_bytes(const struct pass* pass);
 
-// Runs blocks `from` to `to` - 1. Returns false if memory ran out.
-bool pass_run(const struct pass* pass, const complex float* in, complex float* out, long from, long to);
+// Runs blocks `first` to `end` - 1. Returns false if memory ran out.
+bool pass_run(const struct pass* pass, const complex float* in, complex float* out, long first, long end);
 
 #endif
