@@ -21,6 +21,7 @@ function(add_level index)
   bart_part(level${index} SOURCES ${BART_SRC}/num/vecops.c ${BART_SRC}/num/linalg.c ${BART_SRC}/wavelet/wavelet.c
     OPTIONS "SHELL:-march=${level} -mprefer-vector-width=512")
 endfunction()
+set_source_files_properties(${BART_SRC}/num/vecops.c PROPERTIES COMPILE_OPTIONS "-include;reductions.h")
 foreach(index 1 2 3)
   add_level(${index})
 endforeach()
