@@ -10,19 +10,25 @@ import java.lang.annotation.RetentionPolicy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs tests on the host, on the reference device, and on a GPU where there is one. */
 public final class Devices {
+  /** Marks the tests that {@code scripts/gpu-check} takes to a GPU. */
+  public static final String TAG = "device";
+
   /** Marks a test with a {@link Device} parameter. */
   @Retention(RetentionPolicy.RUNTIME)
+  @Tag(TAG)
   @ParameterizedTest
   @MethodSource("io.github.bartj.testing.Devices#all")
   public @interface OnAll {}
 
   /** As {@link OnAll}, without the host. */
   @Retention(RetentionPolicy.RUNTIME)
+  @Tag(TAG)
   @ParameterizedTest
   @MethodSource("io.github.bartj.testing.Devices#besidesHost")
   public @interface BesidesHost {}
@@ -56,12 +62,13 @@ public final class Devices {
     }
   }
 
-  /** With {@code -Dbartj.test.gpu=true}, a GPU that cannot be opened fails the tests. */
+  /** A GPU that {@code -Dbartj.test.device} names must open; else the first is used if it does. */
   private static Optional<Device> findGpu() {
+    String named = System.getProperty("bartj.test.device", "");
     try {
-      return Optional.of(Device.cuda(0));
+      return Optional.of(Device.named(named.startsWith("cuda") ? named : "cuda"));
     } catch (IllegalStateException e) {
-      if (Boolean.getBoolean("bartj.test.gpu")) {
+      if (named.startsWith("cuda")) {
         throw e;
       }
       return Optional.empty();

@@ -7,6 +7,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.cli.Router;
 import io.github.bartj.io.ArrayFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -14,6 +15,8 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -138,6 +141,17 @@ record Scan(Sampling sampling, long x, long y, long z, long coils, long frames, 
   }
 
   private void bart(String format, Object... values) throws IOException {
-    Program.simulator().run(folder(), String.format(Locale.ROOT, format, values));
+    String line = String.format(Locale.ROOT, format, values);
+    if (Files.exists(Program.simulator().file())) {
+      Program.simulator().run(folder(), line);
+      return;
+    }
+    // The bundle of gpu-check has no executable.
+    List<String> words = new ArrayList<>();
+    for (String word : line.split(" ")) {
+      boolean file = !words.isEmpty() && word.matches("work-.*|kspace|maps|traj");
+      words.add(file ? folder().resolve(word).toString() : word);
+    }
+    Router.create().run(words).close();
   }
 }

@@ -22,8 +22,10 @@ import io.github.bartj.testing.Levels;
 import io.github.bartj.testing.Scan;
 import java.nio.file.Files;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag(Devices.TAG)
 class CudaTest {
   private static final Scan SCAN = Scan.of(Shape.of(16, 18));
 
@@ -86,9 +88,10 @@ class CudaTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> gpu.wrap(SCAN.maps().segment().address(), SCAN.maps().shape()))
         .withMessageContaining("not this GPU's memory");
+    String other = gpu.toString().equals("cuda:0") ? "cuda:1" : "cuda:0";
     assertThatIllegalStateException()
-        .isThrownBy(() -> Device.cuda(1))
-        .withMessageStartingWith("cannot use cuda:1: ");
+        .isThrownBy(() -> Device.named(other))
+        .withMessageStartingWith("cannot use " + other + ": ");
     assertAgrees(SCAN.maps(), SCAN.maps().to(gpu), gpu, 1e-9);
   }
 }
