@@ -5,6 +5,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.mri.DataScale;
+import io.github.bartj.mri.Nlinv;
 import io.github.bartj.mri.Pics;
 import io.github.bartj.raw.Journal.Span;
 import io.github.bartj.raw.Recon.Step;
@@ -19,11 +20,13 @@ import org.jspecify.annotations.Nullable;
  * along it and solved plane by plane, with one block of planes in memory at a time.
  */
 final class CartesianSlice extends Slice {
-  private static final double WEIGHT = 0.005;
   private static final int ITERATIONS = 60;
 
   /** The fewest central lines from which ESPIRiT gives maps worth having. */
   private static final int LEAST_CENTRE = 10;
+
+  private static final int LEAST_CENTRE_TO_COMPLETE = 3;
+  private static final int COMPLETING_STEPS = 12;
 
   /** The axis along which a block holds its planes, each of them contiguous. */
   private static final Axis PLANES = Axis.MAPS;
@@ -65,7 +68,7 @@ final class CartesianSlice extends Slice {
             ? "fully sampled"
             : String.format(Locale.ROOT, "%.1f %% sampled", 100 * coverage.density());
     String route =
-        direct ? "inverse FFT" + describeCombination() : describeSolver(WEIGHT, ITERATIONS);
+        direct ? "inverse FFT" + describeCombination() : describeSolver(ITERATIONS);
     String planes = coverage.separates() ? ", plane by plane" : "";
     journal.note(Step.SOLVE, route + " (" + sampled + planes + ")");
     if (fills(coverage, direct)) {
@@ -101,22 +104,36 @@ final class CartesianSlice extends Slice {
       }
     }
     try (ComplexArray own = first.centre(CENTRE)) {
-      if (hasFullCentre(own)) {
+      if (hasFullCentre(own, LEAST_CENTRE)) {
         journal.note(Step.CALIBRATE, "ESPIRiT on the centre of k-space");
         return own.share();
       }
       try (ComplexArray mean = meanCentre(own.shape())) {
-        if (!hasFullCentre(mean)) {
+        if (hasFullCentre(mean, LEAST_CENTRE)) {
+          journal.note(Step.CALIBRATE, "ESPIRiT on the mean of " + frameCount() + " frames");
+          return mean.share();
+        }
+        if (!hasFullCentre(mean, LEAST_CENTRE_TO_COMPLETE)) {
           throw new IllegalArgumentException(
               "k-space ("
                   + region.size()
                   + ") is undersampled and lacks the "
-                  + LEAST_CENTRE
-                  + " fully sampled central lines that coil maps need; give maps");
+                  + LEAST_CENTRE_TO_COMPLETE
+                  + " adjacent central lines that coil maps need at least; give maps");
         }
-        journal.note(Step.CALIBRATE, "ESPIRiT on the mean of " + frameCount() + " frames");
-        return mean.share();
+        journal.note(Step.CALIBRATE, "ESPIRiT on the centre of k-space, completed by NLINV");
+        return completed(mean);
       }
+    }
+  }
+
+  /** Fills the gaps of the central lines, which is a small problem at their low resolution. */
+  private static ComplexArray completed(ComplexArray lines) {
+    Shape small = lines.shape().with(Axis.READ, Math.min(CENTRE, lines.size(Axis.READ)));
+    try (ComplexArray measured = lines.centre(small).copy();
+        Nlinv.Result factors = Nlinv.of(measured).iterations(COMPLETING_STEPS).run();
+        ComplexArray coils = ArrayMath.multiply(factors.image(), factors.maps())) {
+      return ArrayMath.resize(Transforms.toKspace(coils, Axis.spatial()), lines.shape());
     }
   }
 
@@ -135,10 +152,10 @@ final class CartesianSlice extends Slice {
     }
   }
 
-  private static boolean hasFullCentre(ComplexArray lines) {
+  private static boolean hasFullCentre(ComplexArray lines, int size) {
     Shape box = lines.shape();
     for (Axis axis : Axis.spatial()) {
-      box = box.with(axis, Math.min(LEAST_CENTRE, box.size(axis)));
+      box = box.with(axis, Math.min(size, box.size(axis)));
     }
     try (ComplexArray sampled = Coverage.sampled(lines.centre(box), Axis.COIL)) {
       return ArrayMath.realDot(sampled, sampled) == (double) sampled.shape().elements();
@@ -241,7 +258,7 @@ final class CartesianSlice extends Slice {
       ComplexArray full = fills ? PartialFourier.fill(kspace, coverage) : kspace.share();
       solved = Lines.replace(full, lines -> combine(Transforms.toImage(lines, Axis.spatial())));
     } else {
-      Pics pics = solver(kspace, coilMaps, WEIGHT, ITERATIONS, span);
+      Pics pics = solver(kspace, coilMaps, ITERATIONS, span);
       solved = (scale > 0 ? pics.scale(scale) : pics).run();
       if (fills) {
         solved = Lines.replace(solved, blurred -> sharpen(blurred, coverage));

@@ -7,6 +7,8 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.Nufft;
 import io.github.bartj.linop.Trajectory;
+import io.github.bartj.mri.Pics;
+import io.github.bartj.prior.Priors;
 import io.github.bartj.raw.Journal.Span;
 import io.github.bartj.raw.Recon.Step;
 import io.github.bartj.raw.Scan.Part;
@@ -15,8 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A slice or slab whose samples lie on a trajectory. */
 final class NonCartesianSlice extends Slice {
-  private static final double WEIGHT = 0.002;
-  private static final int ITERATIONS = 40;
+  private static final int ITERATIONS = 30;
+
+  /** Density compensation leaves conjugate gradients little to do, and more steps fit the noise. */
+  private static final int INVERSE_ITERATIONS = 8;
 
   /** A trajectory that ends within this matrix is in cycles or radians per voxel. */
   private static final int TINY_MATRIX = 8;
@@ -76,7 +80,7 @@ final class NonCartesianSlice extends Slice {
       if (frame == null) {
         return false;
       }
-      if (choices.direct(plan.coils() == 1)) {
+      if (choices.direct(false)) {
         journal.note(Step.SOLVE, "gridding with density compensation" + describeCombination());
         try (ComplexArray coilImages = grid(frame);
             ComplexArray combined = combine(coilImages)) {
@@ -90,15 +94,16 @@ final class NonCartesianSlice extends Slice {
         ComplexArray known = knownMaps();
         maps = owned.own(known != null ? known : calibrate(frame, span.part(0, CALIBRATING)));
       }
-      journal.note(Step.SOLVE, describeSolver(WEIGHT, ITERATIONS) + " (density-weighted)");
+      boolean inverts = choices.direct(plan.coils() == 1);
+      String route = inverts ? "inverse NUFFT" : describeSolver(ITERATIONS);
+      journal.note(Step.SOLVE, route + " (density-weighted)");
       try (ComplexArray kspace = compress(frame.kspace());
-          ComplexArray roots = ArrayMath.sqrt(frame.weights().copy(), frame.weights());
-          ComplexArray solved =
-              solver(kspace, maps, WEIGHT, ITERATIONS, solving)
-                  .trajectory(frame.trajectory())
-                  .pattern(roots)
-                  .run()) {
-        image.copyFrom(solved);
+          ComplexArray roots = ArrayMath.sqrt(frame.weights().copy(), frame.weights())) {
+        Pics pics = solver(kspace, maps, inverts ? INVERSE_ITERATIONS : ITERATIONS, solving);
+        pics.trajectory(frame.trajectory()).pattern(roots);
+        try (ComplexArray solved = (inverts ? pics.prior(Priors.l2(0)) : pics).run()) {
+          image.copyFrom(solved);
+        }
       }
       return true;
     }

@@ -26,6 +26,7 @@ abstract class Slice implements AutoCloseable {
   /** The share of a frame's time that calibration takes, for reporting progress. */
   static final double CALIBRATING = 0.3;
 
+  private static final double WEIGHT = 0.005;
   private static final int FEW_COILS = 12;
   private static final double KEPT_ENERGY = 0.999;
 
@@ -110,16 +111,16 @@ abstract class Slice implements AutoCloseable {
   }
 
   /** The solver with the user's settings, or else with these. */
-  Pics solver(ComplexArray kspace, ComplexArray maps, double weight, int iterations, Span span) {
+  Pics solver(ComplexArray kspace, ComplexArray maps, int iterations, Span span) {
     return Pics.of(kspace, maps)
-        .prior(choices.prior != null ? choices.prior : Priors.wavelet(weight))
+        .prior(choices.prior != null ? choices.prior : Priors.wavelet(WEIGHT))
         .iterations(choices.iterations > 0 ? choices.iterations : iterations)
         .onIteration(state -> span.reach((double) state.iteration() / state.iterations()));
   }
 
-  String describeSolver(double weight, int iterations) {
+  String describeSolver( int iterations) {
     return "SENSE with "
-        + (choices.prior != null ? "the given prior" : "l1-wavelet " + weight)
+        + (choices.prior != null ? "the given prior" : "l1-wavelet " + WEIGHT)
         + ", "
         + (choices.iterations > 0 ? choices.iterations : iterations)
         + " iterations";
