@@ -12,7 +12,7 @@ import java.util.List;
 final class EcalibPath implements FastPath {
   @Override
   public void run(List<String> arguments, Operands operands) throws NotCovered, IOException {
-    BartOptions options = BartOptions.parse(arguments, "t=", "c=", "k=", "r=", "m=", "S", "g");
+    BartOptions options = BartOptions.parse(arguments, "t=", "c=", "k=", "r=", "m=", "S");
     List<String> names = options.operands(2, 3);
     float threshold = options.real("t", 1e-3f);
     float crop = options.real("c", 0.8f);

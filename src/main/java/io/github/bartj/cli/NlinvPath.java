@@ -21,6 +21,7 @@ final class NlinvPath implements FastPath {
             "i=",
             "S",
             "N",
+            "g",
             "M=",
             "alpha=",
             "reduction-factor=",
@@ -37,6 +38,7 @@ final class NlinvPath implements FastPath {
         || (options.has("x") && !options.has("t"))) {
       throw new NotCovered("the Java engine does not take these values");
     }
+    operands.allowDevice(options.has("g"));
     ComplexArray kspace = operands.input(names.get(0));
     if (kspace.shape().rank() > Axis.MAPS.index()
         || kspace.shape().only(Axis.spatial()).elements() == 1) {

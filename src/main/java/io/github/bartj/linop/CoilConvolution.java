@@ -69,6 +69,7 @@ sealed interface CoilConvolution extends AutoCloseable {
    */
   final class Composed implements CoilConvolution {
     private static final long MOST_BATCH_BYTES = 512L << 20;
+    private static final long SMALL_LAUNCH_BYTES = 4L << 20;
 
     private final ComplexArray[] coilMaps;
     private final ComplexArray weights;
@@ -90,6 +91,11 @@ sealed interface CoilConvolution extends AutoCloseable {
         part = part.range(axis, 0, image.size(axis));
       }
       corner = part;
+      // cuFFT loops along one axis only, so leaving out a first axis costs a launch for each coil.
+      long launchBytes = shape.only(Axis.spatial()).elements() * View.ELEMENT;
+      if (!maps.device().isHost() && axes.length > 0 && launchBytes < SMALL_LAUNCH_BYTES) {
+        axes = shape.only(Axis.spatial()).axes();
+      }
       weights = owner.own(ArrayMath.scale(spectrum, 1.0 / shape.only(axes).elements()));
       transforms =
           axes.length == 0

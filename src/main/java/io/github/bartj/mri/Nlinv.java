@@ -128,11 +128,12 @@ public final class Nlinv {
     }
     Sampling.requireSignal(kspace);
     Shape frames = kspace.shape().without(Axis.spatial()).without(Axis.COIL);
-    try (ComplexArray image = kspace.like(matrix.broadcast(frames));
-        ComplexArray maps = kspace.like(image.shape().with(Axis.COIL, kspace.size(Axis.COIL)))) {
+    try (ComplexArray samples = kspace.to(Placement.deviceFor(kspace));
+        ComplexArray image = samples.like(matrix.broadcast(frames));
+        ComplexArray maps = samples.like(image.shape().with(Axis.COIL, kspace.size(Axis.COIL)))) {
       for (long frame = 0; frame < frames.elements(); frame++) {
         long[] at = frames.indices(frame);
-        solve(at, frameOf(image, at), frameOf(maps, at));
+        solve(at, frameOf(samples, at), frameOf(image, at), frameOf(maps, at));
       }
       if (!raw) {
         try (ComplexArray intensity = ArrayMath.rss(maps, Axis.COIL)) {
@@ -140,7 +141,7 @@ public final class Nlinv {
           ArrayMath.multiply(maps, maps, ArrayMath.reciprocal(intensity, intensity));
         }
       }
-      return new Result(image.share(), maps.share());
+      return new Result(image.to(kspace.device()), maps.to(kspace.device()));
     }
   }
 
@@ -152,9 +153,8 @@ public final class Nlinv {
     return frame;
   }
 
-  private void solve(long[] at, ComplexArray image, ComplexArray maps) {
+  private void solve(long[] at, ComplexArray samples, ComplexArray image, ComplexArray maps) {
     try (Workspace owner = new Workspace()) {
-      ComplexArray samples = frameOf(kspace, at);
       LinearOperator sampling = owner.own(sampling(at, samples));
       ComplexArray data =
           owner

@@ -3,6 +3,7 @@ package io.github.bartj.mri;
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.fft.NufftPolicy;
 import io.github.bartj.internal.memory.Workspace;
@@ -51,6 +52,7 @@ public final class Pics {
   private @Nullable ComplexArray pattern;
   private @Nullable ComplexArray basis;
   private @Nullable ComplexArray initial;
+  private @Nullable Device device;
 
   private Pics(ComplexArray kspace, ComplexArray maps) {
     this.kspace = kspace;
@@ -175,6 +177,15 @@ public final class Pics {
     return this;
   }
 
+  /**
+   * Sets where the work runs. By default that is k-space's device, or {@link Device#getDefault} if
+   * k-space is on the host. The image always lies where k-space does.
+   */
+  public Pics device(Device place) {
+    device = place;
+    return this;
+  }
+
   /** Calls the listener after each iteration. The estimate that it sees is x. */
   public Pics onIteration(Consumer<Progress> newListener) {
     listener = newListener;
@@ -185,7 +196,7 @@ public final class Pics {
   public ComplexArray run() {
     Shape image = imageShape();
     try (Workspace owner = new Workspace()) {
-      Placement placement = new Placement(kspace, owner);
+      Placement placement = new Placement(kspace, device, owner);
       ComplexArray samples = placement.of(kspace);
       ComplexArray coils = placement.of(maps);
       ComplexArray sampled = owner.own(Sampling.pattern(samples));

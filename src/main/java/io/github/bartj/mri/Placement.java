@@ -4,6 +4,7 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
+import org.jspecify.annotations.Nullable;
 
 /** Where a reconstruction runs: on its k-space's device, or the default one if that is the host. */
 final class Placement {
@@ -11,10 +12,14 @@ final class Placement {
   private final Device device;
   private final Workspace owner;
 
-  Placement(ComplexArray kspace, Workspace owner) {
+  Placement(ComplexArray kspace, @Nullable Device chosen, Workspace owner) {
     this.kspace = kspace;
     this.owner = owner;
-    device = kspace.device().isHost() ? Device.getDefault() : kspace.device();
+    device = chosen != null ? chosen : deviceFor(kspace);
+  }
+
+  static Device deviceFor(ComplexArray kspace) {
+    return kspace.device().isHost() ? Device.getDefault() : kspace.device();
   }
 
   /** Returns an input there, which the workspace owns. It must lie where k-space does. */

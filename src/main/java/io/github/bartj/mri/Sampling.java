@@ -3,6 +3,7 @@ package io.github.bartj.mri;
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import java.util.Arrays;
 
@@ -45,8 +46,9 @@ final class Sampling {
               : middle.slice(axis, 0);
     }
     long[] sizes;
-    try (ComplexArray energy = ArrayMath.rss(middle, Axis.COIL)) {
-      sizes = grow(ArrayMath.nonZero(energy, energy), most);
+    try (ComplexArray energy = ArrayMath.rss(middle, Axis.COIL);
+        ComplexArray onHost = energy.to(Device.cpu())) {
+      sizes = grow(ArrayMath.nonZero(onHost, onHost), most);
     }
     ComplexArray lines = middle(middle(middle, Axis.PHASE1, sizes[1]), Axis.PHASE2, sizes[2]);
     long start = strongestWindow(lines, (int) sizes[0]);

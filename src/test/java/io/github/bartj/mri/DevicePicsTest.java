@@ -139,6 +139,17 @@ class DevicePicsTest {
   }
 
   @Devices.BesidesHost
+  void nlinvEqualsTheHostsWithNoTransferInAnIteration(Device device) {
+    ComplexArray kspace = SCAN.kspace().slice(Axis.TIME, 0);
+    List<Long> transfers = new ArrayList<>();
+    Nlinv nlinv = Nlinv.of(kspace.to(device)).iterations(3);
+    try (Nlinv.Result result = nlinv.onIteration(_ -> transfers.add(device.transfers())).run()) {
+      assertAgrees(Nlinv.of(kspace).iterations(3).run().image(), result.image(), device, 1e-4);
+    }
+    assertThat(transfers).hasSize(3).containsOnly(transfers.getFirst());
+  }
+
+  @Devices.BesidesHost
   void calibrationIsStaged(Device device) {
     ComplexArray expected = Espirit.of(SCAN.kspace()).kernel(3).run();
     assertThat(ArrayMath.norm(expected)).isPositive();

@@ -144,6 +144,12 @@ public final class Buffer implements AutoCloseable {
     if (closed) {
       throw closedException();
     }
+    if (!isOnHost()) {
+      throw new IllegalStateException(
+          "the elements of an array on "
+              + device()
+              + " cannot be reached from Java; take to(Device.cpu()) first");
+    }
     MemorySegment whole = Raw.ALL.asSlice(address, bytes);
     if (arena != null) {
       return whole.reinterpret(arena, null);
