@@ -15,6 +15,7 @@ import java.util.Arrays;
  */
 public final class DataScale {
   private static final Shape CALIBRATION = Shape.of(32, 32, 32);
+  private static final int BUCKET_SHIFT = 19;
 
   private DataScale() {}
 
@@ -42,11 +43,37 @@ public final class DataScale {
 
   /** The 90th percentile of the magnitudes, or their maximum if that stands far above. */
   static double ofImage(ComplexArray image) {
-    float[] sorted = image.magnitudes();
-    Arrays.sort(sorted);
-    float median = sorted[sorted.length / 2];
-    float high = sorted[(int) (sorted.length * 0.9)];
-    float most = sorted[sorted.length - 1];
+    float[] magnitudes = image.magnitudes();
+    int[] counts = new int[1 << (Float.SIZE - BUCKET_SHIFT)];
+    for (float magnitude : magnitudes) {
+      counts[bucketOf(magnitude)]++;
+    }
+    float median = ranked(magnitudes, counts, magnitudes.length / 2);
+    float high = ranked(magnitudes, counts, (int) (magnitudes.length * 0.9));
+    float most = ranked(magnitudes, counts, magnitudes.length - 1);
     return most - high < 2 * (high - median) ? high : most;
+  }
+
+  /** What a sort would put at this place. Only the bucket that holds the place is sorted. */
+  private static float ranked(float[] magnitudes, int[] counts, int place) {
+    int bucket = 0;
+    int rest = place;
+    while (rest >= counts[bucket]) {
+      rest -= counts[bucket++];
+    }
+    float[] members = new float[counts[bucket]];
+    int found = 0;
+    for (float magnitude : magnitudes) {
+      if (bucketOf(magnitude) == bucket) {
+        members[found++] = magnitude;
+      }
+    }
+    Arrays.sort(members);
+    return members[rest];
+  }
+
+  /** The bits of floats that are not negative have the floats' order. */
+  private static int bucketOf(float magnitude) {
+    return Float.floatToRawIntBits(magnitude) >>> BUCKET_SHIFT;
   }
 }

@@ -13,7 +13,7 @@ import java.util.function.BiConsumer;
 /**
  * Finds the largest eigenvalue of AᴴA, which is ‖A‖², from below. The estimate is the eigenvector,
  * and its norm is the eigenvalue. The residual is the eigenvalue's relative change; the default
- * tolerance is 1e-6. It starts from BART's seeded noise, unless it is given a start, which it needs
+ * tolerance is 1e-5. It starts from BART's seeded noise, unless it is given a start, which it needs
  * on a device other than the host.
  */
 public final class PowerIteration extends Solver<PowerIteration> {
@@ -22,7 +22,7 @@ public final class PowerIteration extends Solver<PowerIteration> {
   private PowerIteration(Shape shape, BiConsumer<ComplexArray, ComplexArray> normal) {
     super(shape);
     this.normal = normal;
-    tolerance = 1e-6;
+    tolerance = 1e-5;
   }
 
   /** Returns a solver for the operator A. */
