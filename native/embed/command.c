@@ -15,6 +15,10 @@
 #include "staging.h"
 #include "text.h"
 
+static _Atomic int64_t jobless_limit;
+
+void bartj_limit_heap(int64_t bytes) { jobless_limit = bytes; }
+
 int main_bart(int argc, char* argv[]);
 
 /* The build moves all of BART's variables into these sections. */
@@ -73,7 +77,7 @@ int32_t bartj_command(const char* words, int32_t count, struct bartj_job* job) {
   restore_globals();
   backends_enter();
   process_begin();
-  heap_begin(job ? (size_t)job->memory_limit : 0);
+  heap_begin((size_t)(job ? job->memory_limit : jobless_limit));
   faults_begin();
   running_job = job;
   frame_run(&(struct frame){.run = run}, invoke_on_own_stack, &invocation);

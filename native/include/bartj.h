@@ -62,6 +62,9 @@ BARTJ_API int32_t bartj_command(const char* words, int32_t count, struct bartj_j
 /* Stops the job, from any thread. Call it again until the command returns, which it cannot do from inside a library. */
 BARTJ_API void bartj_job_cancel(struct bartj_job* job);
 
+/* Sets the memory limit of the commands that have no job. */
+BARTJ_API void bartj_limit_heap(int64_t bytes);
+
 /* What a piece of text is: a message at one of BART's levels (0 is an error), or plain output. */
 enum bartj_channel { BARTJ_STDOUT = 100, BARTJ_STDERR };
 

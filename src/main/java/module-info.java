@@ -23,6 +23,7 @@ module io.github.bartj {
   exports io.github.bartj.interop;
   exports io.github.bartj.io;
   exports io.github.bartj.linop;
+  exports io.github.bartj.memory;
   exports io.github.bartj.mri;
   exports io.github.bartj.prior;
   exports io.github.bartj.raw;

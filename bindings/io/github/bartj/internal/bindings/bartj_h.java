@@ -444,6 +444,65 @@ public class bartj_h extends bartj_h$shared {
            throw new AssertionError("should not reach here", ex$);
         }
     }
+
+    private static class bartj_limit_heap {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            bartj_h.C_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_limit_heap");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void bartj_limit_heap(int64_t bytes)
+     * }
+     */
+    public static FunctionDescriptor bartj_limit_heap$descriptor() {
+        return bartj_limit_heap.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void bartj_limit_heap(int64_t bytes)
+     * }
+     */
+    public static MethodHandle bartj_limit_heap$handle() {
+        return bartj_limit_heap.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void bartj_limit_heap(int64_t bytes)
+     * }
+     */
+    public static MemorySegment bartj_limit_heap$address() {
+        return bartj_limit_heap.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void bartj_limit_heap(int64_t bytes)
+     * }
+     */
+    public static void bartj_limit_heap(long bytes) {
+        var mh$ = bartj_limit_heap.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_limit_heap", bytes);
+            }
+            mh$.invokeExact(bytes);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
     private static final int BARTJ_STDOUT = (int)100L;
     /**
      * {@snippet lang=c :

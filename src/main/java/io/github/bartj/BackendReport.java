@@ -1,6 +1,7 @@
 package io.github.bartj;
 
 import io.github.bartj.fft.NufftPolicy;
+import io.github.bartj.internal.Json;
 import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.VectorModule;
 import io.github.bartj.internal.backend.CoreReport;
@@ -109,7 +110,7 @@ public record BackendReport(
 
   /** Returns the report as one JSON object, with the names of this record's components. */
   public String toJson() {
-    return ReportFormats.json(this);
+    return Json.of(this);
   }
 
   /** Returns the report as {@code bartj backends} prints it. */

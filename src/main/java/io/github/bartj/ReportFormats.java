@@ -6,12 +6,10 @@ import static java.util.stream.Collectors.toList;
 
 import io.github.bartj.BackendReport.Command;
 import io.github.bartj.BackendReport.Library;
-import java.lang.reflect.RecordComponent;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Writes a {@link BackendReport} for people and for programs. */
@@ -44,42 +42,6 @@ final class ReportFormats {
       text.append('\n').append(describe(library));
     }
     return text.toString();
-  }
-
-  static String json(Object value) {
-    return switch (value) {
-      case Number number -> number.toString();
-      case Optional<?> optional -> optional.map(ReportFormats::json).orElse("null");
-      case List<?> list -> list.stream().map(ReportFormats::json).collect(joining(", ", "[", "]"));
-      case Map<?, ?> map ->
-          map.entrySet().stream()
-              .map(entry -> json(entry.getKey()) + ": " + json(entry.getValue()))
-              .collect(joining(", ", "{", "}"));
-      case Record components -> json(asMap(components));
-      default -> quote(value.toString());
-    };
-  }
-
-  private static Map<String, Object> asMap(Record components) {
-    Map<String, Object> map = new LinkedHashMap<>();
-    for (RecordComponent component : components.getClass().getRecordComponents()) {
-      try {
-        map.put(component.getName(), component.getAccessor().invoke(components));
-      } catch (ReflectiveOperationException e) {
-        throw new IllegalStateException(e);
-      }
-    }
-    return map;
-  }
-
-  private static String quote(String text) {
-    return text.chars()
-        .mapToObj(
-            c ->
-                c < ' ' || c > '~' || c == '"' || c == '\\'
-                    ? String.format(Locale.ROOT, "\\u%04x", c)
-                    : Character.toString(c))
-        .collect(joining("", "\"", "\""));
   }
 
   private static void row(StringBuilder text, String label, String value) {

@@ -12,6 +12,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.github.bartj.memory.MemoryLimitException;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -26,7 +27,7 @@ class ArchitectureTest {
       List.of(
           Set.of("internal"),
           Set.of("array"),
-          Set.of("fft", "bart", "io"),
+          Set.of("fft", "bart", "io", "memory"),
           Set.of("linop"),
           Set.of("prior"),
           Set.of("solve"),
@@ -59,6 +60,7 @@ class ArchitectureTest {
         LIBRARY.stream()
             .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
             .filter(use -> use.getTargetClass().getPackageName().startsWith(ROOT))
+            .filter(use -> !use.getTargetClass().isEquivalentTo(MemoryLimitException.class))
             .filter(use -> !area(use.getOriginClass()).equals(area(use.getTargetClass())))
             .filter(use -> layer(use.getOriginClass()) <= layer(use.getTargetClass()))
             .map(use -> use.getDescription());

@@ -2,6 +2,7 @@ package io.github.bartj.array;
 
 import io.github.bartj.internal.kernel.Primitives;
 import io.github.bartj.internal.kernel.Primitives.Function;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
 import java.util.Arrays;
 
@@ -161,6 +162,21 @@ public final class ArrayMath {
       out.range(axis, 0, wrapped).copyFrom(x.range(axis, size - wrapped, size));
     }
     return out;
+  }
+
+  /** Returns a view with size 1 along each axis along which the elements do not change. */
+  public static ComplexArray withoutRepeats(ComplexArray x) {
+    return Ledger.onRealData(
+        x,
+        () -> {
+          ComplexArray reduced = x;
+          for (Axis axis : x.shape().axes()) {
+            try (ComplexArray change = subtract(reduced, reduced.slice(axis, 0))) {
+              reduced = norm(change) == 0 ? reduced.slice(axis, 0) : reduced;
+            }
+          }
+          return reduced.range(Axis.READ, 0, reduced.size(Axis.READ));
+        });
   }
 
   /** Returns the real part of the sum of x conj(y). */

@@ -3,6 +3,8 @@ package io.github.bartj.array;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import io.github.bartj.internal.memory.Buffer;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
@@ -31,12 +33,10 @@ public final class ComplexArray extends Viewed implements AutoCloseable {
   }
 
   private final Shape shape;
-  private final boolean owner;
 
   private ComplexArray(View view, Shape shape, boolean owner) {
-    super(view);
+    super(view, owner);
     this.shape = shape;
-    this.owner = owner;
   }
 
   /** Returns a new array whose elements are undefined until they are written. */
@@ -63,7 +63,7 @@ public final class ComplexArray extends Viewed implements AutoCloseable {
   /** Returns a new array of these values: real and imaginary parts in turn, first axis fastest. */
   public static ComplexArray of(Shape shape, float... interleaved) {
     requireLength(shape, interleaved.length, 2);
-    ComplexArray array = allocate(shape);
+    ComplexArray array = Ledger.inEarnest(() -> allocate(shape));
     long address = View.of(array).address();
     MemorySegment.copy(interleaved, 0, Raw.ALL, JAVA_FLOAT, address, interleaved.length);
     return array;
@@ -72,7 +72,7 @@ public final class ComplexArray extends Viewed implements AutoCloseable {
   /** Returns a new array of these real values, first axis fastest. */
   public static ComplexArray ofReal(Shape shape, double... values) {
     requireLength(shape, values.length, 1);
-    ComplexArray array = allocate(shape);
+    ComplexArray array = Ledger.inEarnest(() -> allocate(shape));
     long address = View.of(array).address();
     for (int i = 0; i < values.length; i++) {
       Raw.setComplex(address + (long) i * View.ELEMENT, (float) values[i], 0);
@@ -86,7 +86,7 @@ public final class ComplexArray extends Viewed implements AutoCloseable {
     long address = View.of(array).address();
     long[] sizes = shape.sizes();
     long[] index = new long[sizes.length];
-    for (long i = 0; i < shape.elements(); i++) {
+    for (long i = 0, count = Ledger.rounds(shape.elements()); i < count; i++) {
       Complex value = element.apply(index.clone());
       Raw.setComplex(address + i * View.ELEMENT, (float) value.real(), (float) value.imaginary());
       for (int axis = 0; axis < sizes.length && ++index[axis] == sizes[axis]; axis++) {
@@ -101,7 +101,7 @@ public final class ComplexArray extends Viewed implements AutoCloseable {
     SplittableRandom random = new SplittableRandom(seed);
     ComplexArray array = allocate(shape);
     long address = View.of(array).address();
-    for (long i = 0; i < 2 * shape.elements(); i++) {
+    for (long i = 0, count = Ledger.rounds(2 * shape.elements()); i < count; i++) {
       Raw.setFloat(address + i * Float.BYTES, (float) random.nextGaussian());
     }
     return array;
@@ -183,7 +183,19 @@ public final class ComplexArray extends Viewed implements AutoCloseable {
     if (!Objects.equals(View.of(this).buffer().device(), View.of(source).buffer().device())) {
       return Device.transfer(this, source);
     }
-    return ArrayMath.copy(this, source);
+    int split = Math.max(MappedFile.axisToSplit(this), MappedFile.axisToSplit(source));
+    if (split < 0) {
+      ArrayMath.copy(this, source);
+      MappedFile.forget(this);
+      MappedFile.forget(source);
+      return this;
+    }
+    Axis axis = Axis.of(split);
+    ComplexArray all = source.broadcast(shape);
+    long half = size(axis) / 2;
+    range(axis, 0, half).copyFrom(all.range(axis, 0, half));
+    range(axis, half, size(axis)).copyFrom(all.range(axis, half, size(axis)));
+    return this;
   }
 
   /** Returns a new contiguous array with the same elements. */
@@ -332,7 +344,7 @@ public final class ComplexArray extends Viewed implements AutoCloseable {
   /** Frees the memory, once operations that are using it have ended. On a view it does nothing. */
   @Override
   public void close() {
-    if (owner) {
+    if (isOwner()) {
       View.of(this).buffer().close();
     }
   }

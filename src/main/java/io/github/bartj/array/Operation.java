@@ -2,6 +2,7 @@ package io.github.bartj.array;
 
 import io.github.bartj.internal.kernel.Kernels;
 import io.github.bartj.internal.kernel.Primitives;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
 
 /** One primitive, with the checks and the holds that make it safe to run on users' arrays. */
@@ -44,7 +45,9 @@ interface Operation {
       try {
         y.buffer().acquire();
         try {
-          return operation.compute(Kernels.primitives(out), out, x, y, (float) a, (float) b);
+          double sum = operation.compute(Kernels.primitives(out), out, x, y, (float) a, (float) b);
+          // A rehearsal sees norms of 1: finite, and not 0.
+          return Ledger.skipsWork() ? 1 : sum;
         } finally {
           y.buffer().release();
         }

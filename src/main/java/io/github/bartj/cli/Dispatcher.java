@@ -65,7 +65,17 @@ final class Dispatcher {
     }
     // The names are spelled out here so that BART's commands start without loading picocli.
     return switch (line.getFirst()) {
-      case "recon", "info", "convert", "demo", "selftest", "backends", "java", "shell", "--help" ->
+      case "recon",
+          "info",
+          "convert",
+          "fbp",
+          "estimate",
+          "demo",
+          "selftest",
+          "backends",
+          "java",
+          "shell",
+          "--help" ->
           OwnCommands.run(line, out, err);
       case "help" -> dispatch(line.size() == 1 ? List.of("--help") : List.of(line.get(1), "-h"));
       case "--version" -> line.size() == 1 ? OwnCommands.run(line, out, err) : embedded(line);

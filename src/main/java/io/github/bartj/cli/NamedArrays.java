@@ -1,7 +1,9 @@
 package io.github.bartj.cli;
 
+import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
+import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.io.ArrayFiles;
 import java.io.IOException;
@@ -71,7 +73,13 @@ final class NamedArrays implements Operands, AutoCloseable {
   public ComplexArray input(String name) throws NotCovered, IOException {
     ComplexArray array = given.get(name);
     try (ComplexArray source = array != null ? array.contiguous() : ArrayFiles.map(file(name))) {
-      lent.add(source.to(workplace));
+      if (array == null) {
+        MappedFile.stream(source);
+      }
+      Axis last = Axis.of(source.shape().rank() - 1);
+      lent.add(
+          (last.index() > Axis.MAPS.index() ? EstimateCommand.sliced(source, last) : source)
+              .to(workplace));
     }
     return lent.getLast();
   }

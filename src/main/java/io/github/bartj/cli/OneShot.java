@@ -4,6 +4,8 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.VectorModule;
 import io.github.bartj.internal.backend.Finufft;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.Limit;
 
 /**
  * Keeps a small job, in a process of its own, from waiting for the vector kernels. They take most
@@ -34,6 +36,10 @@ final class OneShot {
   /** Call it before computing anything. Returns whether the job does without vector kernels. */
   static boolean expect(double elements, double passes, boolean nonCartesian) {
     if (!endsWithTheCommand || elements * passes * (nonCartesian ? GRIDDING : 1) > SMALL) {
+      return false;
+    }
+    // Estimates describe the vector kernels, and whoever sets a limit relies on them.
+    if (Ledger.skipsWork() || Limit.BYTES.isChosen()) {
       return false;
     }
     // BART's own gridder is less accurate than the batched one, so only FINUFFT may stand in.

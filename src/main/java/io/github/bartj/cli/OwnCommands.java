@@ -28,6 +28,8 @@ import picocli.CommandLine.Unmatched;
       ReconCommand.class,
       InfoCommand.class,
       ConvertCommand.class,
+      FbpCommand.class,
+      EstimateCommand.class,
       DemoCommand.class,
       SelfTestCommand.class,
       OwnCommands.Launched.Java.class,
@@ -49,7 +51,9 @@ final class OwnCommands {
   }
 
   static CommandLine parser() {
-    return new CommandLine(new OwnCommands())
+    CommandLine parser = new CommandLine(new OwnCommands());
+    parser.getSubcommands().get("estimate").setStopAtPositional(true);
+    return parser
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setUsageHelpWidth(100)

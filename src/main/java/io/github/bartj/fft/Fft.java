@@ -8,6 +8,7 @@ import io.github.bartj.internal.backend.LibraryFft.Dimension;
 import io.github.bartj.internal.backend.LibraryFft.Option;
 import io.github.bartj.internal.device.DeviceBackend;
 import io.github.bartj.internal.device.DeviceFft;
+import io.github.bartj.internal.memory.Parts;
 import io.github.bartj.internal.memory.View;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -167,6 +168,11 @@ public final class Fft implements AutoCloseable {
       source.buffer().release();
     }
     return out;
+  }
+
+  /** Returns the plain sum of the bytes in its parts, of which some are made on first use. */
+  public long nbytes() {
+    return new Parts(this).bytes();
   }
 
   /** Frees the plan once the calls that are using it have returned. Later calls throw. */

@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Ledger;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,6 +34,7 @@ public final class ArrayFiles {
   public record Entry(String name, Shape shape, String type, Optional<Geometry> geometry) {}
 
   private static final int SIGNATURE_BYTES = 1024;
+  private static final long MOST_READ_FOR_AN_ESTIMATE = 1 << 23;
   private static final ArrayFormat CFL = new CflFormat();
   private static final List<ArrayFormat> FORMATS =
       List.of(
@@ -52,7 +55,26 @@ public final class ArrayFiles {
 
   /** Reads one of the arrays in a MATLAB or HDF5 file; see {@link #find}. */
   public static ComplexArray read(Path file, String name) throws IOException {
-    return formatToRead(file).read(file, find(file, name).name());
+    Entry entry = find(file, name);
+    if (!Ledger.skipsWork()) {
+      return formatToRead(file).read(file, entry.name());
+    }
+    // An estimate reads what is small enough to be a trajectory or a pattern.
+    try {
+      return entry.shape().elements() > MOST_READ_FOR_AN_ESTIMATE
+          ? ComplexArray.allocate(entry.shape())
+          : Ledger.inEarnest(() -> readUnchecked(file, name));
+    } catch (UncheckedIOException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  private static ComplexArray readUnchecked(Path file, String name) {
+    try {
+      return read(file, name);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
   }
 
   /** Returns the name of a file's format. */
@@ -115,7 +137,9 @@ public final class ArrayFiles {
       throws IOException {
     ArrayFormat format = formatToWrite(file);
     try (ComplexArray onHost = image.to(Device.cpu())) {
-      if (format instanceof NiftiFormat nifti) {
+      if (Ledger.skipsWork()) {
+        onHost.share(); // What an estimate leaves open is its output.
+      } else if (format instanceof NiftiFormat nifti) {
         nifti.write(file, onHost, geometry);
       } else {
         format.write(file, onHost);

@@ -75,6 +75,7 @@ record Payload(
         while (bytes.hasRemaining()) {
           output.write(bytes);
         }
+        MappedFile.forget(packed);
       }
     }
   }

@@ -28,7 +28,7 @@ public final class CartesianSense extends LinearOperator {
   private CartesianSense(ComplexArray maps, ComplexArray pattern, Shape image, Shape kspace) {
     super(image, kspace);
     this.maps = own(maps.share());
-    this.pattern = own(withoutRepeats(pattern));
+    this.pattern = own(ArrayMath.withoutRepeats(pattern).copy());
     coilMaps = byCoil(this.maps);
     coilPatterns = byCoil(this.pattern);
     work = own(new WorkingArray(kspace.without(Axis.COIL)));
@@ -118,18 +118,5 @@ public final class CartesianSense extends LinearOperator {
       }
     }
     return spectrum;
-  }
-
-  /** Returns a copy with size 1 along each axis along which the elements do not change. */
-  private static ComplexArray withoutRepeats(ComplexArray array) {
-    ComplexArray reduced = array;
-    for (Axis axis : array.shape().axes()) {
-      try (ComplexArray change = ArrayMath.subtract(reduced, reduced.slice(axis, 0))) {
-        if (ArrayMath.norm(change) == 0) {
-          reduced = reduced.slice(axis, 0);
-        }
-      }
-    }
-    return reduced.copy();
   }
 }

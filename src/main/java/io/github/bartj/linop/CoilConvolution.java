@@ -7,6 +7,7 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.fft.Fft;
 import io.github.bartj.internal.kernel.CoilConvolutions;
 import io.github.bartj.internal.kernel.Kernels;
+import io.github.bartj.internal.memory.Fit;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
 import java.util.Arrays;
@@ -20,7 +21,9 @@ sealed interface CoilConvolution extends AutoCloseable {
   /** The caller keeps the maps open for as long as the result. */
   static CoilConvolution of(Shape image, ComplexArray maps, ComplexArray spectrum) {
     Optional<CoilConvolutions> kernels = Kernels.vector(CoilConvolutions.class, View.of(maps));
-    if (kernels.isPresent() && transformedAxes(spectrum.shape()).length > 0) {
+    if (kernels.isPresent()
+        && transformedAxes(spectrum.shape()).length > 0
+        && Fit.thrift() == Fit.Thrift.NONE) {
       return new Fused(kernels.get().plan(image.sizes(), View.of(maps), View.of(spectrum)));
     }
     try (Workspace owner = new Workspace()) {

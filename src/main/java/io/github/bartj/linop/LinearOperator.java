@@ -4,6 +4,7 @@ import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Buffer;
+import io.github.bartj.internal.memory.Parts;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
 import java.util.ArrayList;
@@ -148,6 +149,11 @@ public abstract class LinearOperator implements AutoCloseable {
     return getClass().getSimpleName() + " " + inputShape + " -> " + outputShape;
   }
 
+  /** Returns the plain sum of the bytes in its parts, of which some are made on first use. */
+  public final long nbytes() {
+    return new Parts(this).bytes();
+  }
+
   /** Frees the operator's plans and working memory, and closes its operands. */
   @Override
   public final synchronized void close() {
@@ -226,7 +232,7 @@ public abstract class LinearOperator implements AutoCloseable {
 
   /** Runs for as long as any owner is open. */
   final synchronized ComplexArray run(Direction direction, ComplexArray in, ComplexArray out) {
-    parts.checkOpen();
+    parts.checkRunnable();
     in.shape().require(direction == Direction.ADJOINT ? outputShape : inputShape, "the input");
     out.shape().require(resultShape(direction), "the output");
     View.of(in).buffer().requireSameDevice(View.of(out).buffer());

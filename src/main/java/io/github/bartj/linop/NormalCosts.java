@@ -4,6 +4,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.Shape;
 import io.github.bartj.fft.NufftPolicy;
 import io.github.bartj.internal.kernel.KaiserBessel;
+import io.github.bartj.internal.memory.Fit;
 
 /**
  * Predicts which form of a non-uniform normal map is faster. It counts work instead of timing it,
@@ -20,6 +21,9 @@ final class NormalCosts {
   private NormalCosts() {}
 
   static boolean favourToeplitz(Nufft nufft, Shape paddedGrid, NufftPolicy policy) {
+    if (Fit.thrift() == Fit.Thrift.NO_TOEPLITZ) {
+      return false;
+    }
     if (!nufft.engine().equals("batched")) {
       return true;
     }

@@ -3,6 +3,7 @@ package io.github.bartj.linop;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.linop.Trajectory.Unit;
 
 /**
@@ -55,6 +56,10 @@ public final class Trajectories {
    * stars. The partitions follow each other along {@link Axis#PHASE2}.
    */
   public static Trajectory stack(Trajectory plane, int partitions) {
+    return Ledger.onRealData(plane.coordinates(), () -> repeat(plane, partitions));
+  }
+
+  private static Trajectory repeat(Trajectory plane, int partitions) {
     ComplexArray flat = plane.coordinates();
     long readouts = flat.size(Axis.PHASE2);
     double spacing = 2 * plane.unit().edge(partitions) / partitions;

@@ -5,6 +5,8 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.Parts;
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
 import java.util.Locale;
@@ -56,19 +58,31 @@ public final class Trajectory implements AutoCloseable {
     this.unit = unit;
     long address = View.of(coordinates).address();
     for (int axis = 0; axis < COORDINATES; axis++) {
-      float most = 0;
-      for (long i = axis; i < coordinates.shape().elements(); i += COORDINATES) {
+      // Coordinates that an estimate only pretends to have fit any matrix.
+      float most = Ledger.isHollow(address) ? Float.NaN : 0;
+      for (long i = axis; i < coordinates.shape().elements() && most >= 0; i += COORDINATES) {
         most = Math.max(most, Math.abs(Raw.getFloat(address + i * View.ELEMENT)));
       }
       reach[axis] = most;
     }
   }
 
+  private Trajectory(Trajectory same, Device device) {
+    coordinates = same.coordinates.share();
+    unit = same.unit;
+    this.device = device;
+    System.arraycopy(same.reach, 0, reach, 0, COORDINATES);
+  }
+
   /** Returns a copy of these coordinates, of which there are one to three along axis 0. */
   public static Trajectory of(ComplexArray coordinates, Unit unit) {
-    try (ComplexArray onHost = coordinates.to(Device.cpu())) {
-      return new Trajectory(threeCoordinates(onHost), unit, coordinates.device());
-    }
+    return Ledger.onRealData(
+        coordinates,
+        () -> {
+          try (ComplexArray onHost = coordinates.to(Device.cpu())) {
+            return new Trajectory(threeCoordinates(onHost), unit, coordinates.device());
+          }
+        });
   }
 
   /** Returns coordinates in 1/m, for a field of view with one length in metres per coordinate. */
@@ -93,7 +107,7 @@ public final class Trajectory implements AutoCloseable {
    * are planned there, and their density weights lie there.
    */
   public Trajectory to(Device target) {
-    return new Trajectory(coordinates.share(), unit, target);
+    return new Trajectory(this, target);
   }
 
   /** Returns the device of the coordinates that were given, or the one of {@link #to}. */
@@ -139,9 +153,10 @@ public final class Trajectory implements AutoCloseable {
     if (!fits(image)) {
       throw misfit(image, misfitAxis(image));
     }
-    ComplexArray cycles = coordinates.copy();
+    ComplexArray cycles = Ledger.onRealData(coordinates, coordinates::copy);
     long address = View.of(cycles).address();
-    for (int axis = 0; axis < COORDINATES && unit != Unit.CYCLES_PER_FIELD_OF_VIEW; axis++) {
+    boolean asIs = unit == Unit.CYCLES_PER_FIELD_OF_VIEW || Ledger.isHollow(address);
+    for (int axis = 0; axis < COORDINATES && !asIs; axis++) {
       double factor = image.size(axis) / 2.0 / unit.edge(image.size(axis));
       for (long i = axis; i < cycles.shape().elements(); i += COORDINATES) {
         float k = (float) (factor * Raw.getFloat(address + i * View.ELEMENT));
@@ -161,6 +176,11 @@ public final class Trajectory implements AutoCloseable {
    */
   public ComplexArray densityWeights(Shape image) {
     return DensityWeights.estimate(this, image);
+  }
+
+  /** Returns the plain sum of the bytes in its parts, of which some are made on first use. */
+  public long nbytes() {
+    return new Parts(this).bytes();
   }
 
   @Override

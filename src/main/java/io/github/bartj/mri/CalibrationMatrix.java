@@ -8,6 +8,7 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.internal.backend.DominantSubspace;
 import io.github.bartj.internal.backend.LinearAlgebra;
 import io.github.bartj.internal.backend.LinearAlgebra.Form;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
@@ -49,7 +50,8 @@ final class CalibrationMatrix {
    * @param threshold the least eigenvalue of the covariance to keep, relative to the largest
    */
   ComplexArray series(ComplexArray region, double threshold, Runnable checkpoint) {
-    try (Workspace owner = new Workspace()) {
+    try (var _ = Ledger.phase("calibration matrix");
+        Workspace owner = new Workspace()) {
       DominantSubspace subspace = new DominantSubspace(Math.min(rows, columns), owner);
       long projector = subspace.matrix();
       long vectors = subspace.vectors();
@@ -133,6 +135,9 @@ final class CalibrationMatrix {
     int width = columns / slides;
     try (ComplexArray flat = patches(region, 1)) {
       long layers = View.of(flat).address();
+      if (Ledger.skipsWork()) {
+        return;
+      }
       long layer = bytes(height, width);
       for (int column = 0; column < extent; column++) {
         for (int row = column; row < extent; row++) {
@@ -215,7 +220,7 @@ final class CalibrationMatrix {
           ofColumn[i] += (kernel.size(axis) - 1 - place[axis]) * sums.stride(2 + axis);
         }
       }
-      for (int column = 0; column < rows; column++) {
+      for (int column = 0; column < Ledger.rounds(rows); column++) {
         long source = projector + bytes(rows, column);
         Raw.setFloat(source + bytes(column, 1), Raw.getFloat(source + bytes(column, 1)) / 2);
         addColumn(ofColumn[column], ofRow, source, column);

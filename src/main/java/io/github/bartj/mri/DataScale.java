@@ -7,7 +7,6 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.fft.Fft;
-import java.util.Arrays;
 
 /**
  * The typical brightness of a scan, as BART estimates it. Dividing the data by it makes a
@@ -43,15 +42,12 @@ public final class DataScale {
 
   /** The 90th percentile of the magnitudes, or their maximum if that stands far above. */
   static double ofImage(ComplexArray image) {
-    float[] magnitudes = image.magnitudes();
-    int[] counts = new int[1 << (Float.SIZE - BUCKET_SHIFT)];
-    for (float magnitude : magnitudes) {
-      counts[bucketOf(magnitude)]++;
+    try (Magnitudes magnitudes = new Magnitudes(image)) {
+      float median = magnitudes.quantile(0.5);
+      float high = magnitudes.quantile(0.9);
+      float most = magnitudes.largest();
+      return most - high < 2 * (high - median) ? high : most;
     }
-    float median = ranked(magnitudes, counts, magnitudes.length / 2);
-    float high = ranked(magnitudes, counts, (int) (magnitudes.length * 0.9));
-    float most = ranked(magnitudes, counts, magnitudes.length - 1);
-    return most - high < 2 * (high - median) ? high : most;
   }
 
   /** What a sort would put at this place. Only the bucket that holds the place is sorted. */

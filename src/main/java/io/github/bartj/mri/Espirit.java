@@ -10,11 +10,15 @@ import io.github.bartj.internal.backend.LinearAlgebra;
 import io.github.bartj.internal.kernel.EigenMaps;
 import io.github.bartj.internal.kernel.EigenMaps.Problem;
 import io.github.bartj.internal.kernel.Kernels;
+import io.github.bartj.internal.memory.Fit;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.DoubleConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -144,18 +148,37 @@ public final class Espirit {
 
   /** Returns the maps. */
   public ComplexArray run() {
-    try (ComplexArray maps = kspace.like(mapShape())) {
-      compute(maps, null);
-      return maps.share();
-    }
+    return fit(
+        () -> {
+          try (ComplexArray maps = kspace.like(mapShape())) {
+            compute(maps, null);
+            return maps.share();
+          }
+        });
   }
 
   /** Returns the maps and their eigenvalues. */
   public Result runWithEigenvalues() {
-    try (ComplexArray maps = kspace.like(mapShape());
-        ComplexArray values = kspace.like(maps.shape().without(Axis.COIL))) {
-      compute(maps, values);
-      return new Result(maps.share(), values.share());
+    return fit(
+        () -> {
+          try (ComplexArray maps = kspace.like(mapShape());
+              ComplexArray values = kspace.like(maps.shape().without(Axis.COIL))) {
+            compute(maps, values);
+            return new Result(maps.share(), values.share());
+          }
+        });
+  }
+
+  private <T> T fit(Supplier<T> calibration) {
+    try (var _ = Ledger.phase("coil maps")) {
+      return Fit.whole(
+          "the calibration",
+          kspace.nbytes() + mapShape().elements() * View.ELEMENT,
+          () -> {
+            try (var _ = MappedFile.resident(kspace, Ledger.Use.INPUT)) {
+              return calibration.get();
+            }
+          });
     }
   }
 
@@ -170,14 +193,16 @@ public final class Espirit {
   private void compute(ComplexArray maps, @Nullable ComplexArray values) {
     Sampling.requireSignal(kspace);
     long slices = kspace.size(Axis.SLICE) * kspace.size(Axis.BATCH);
-    for (long slice = 0; slice < slices; slice++) {
+    for (long slice = 0; slice < Ledger.rounds(slices); slice++) {
       long done = slice;
       DoubleConsumer progress =
           fraction -> {
             if (Thread.currentThread().isInterrupted()) {
               throw new CancellationException("the calibration was interrupted");
             }
-            listener.accept((done + fraction) / slices);
+            if (!Ledger.skipsWork()) {
+              listener.accept((done + fraction) / slices);
+            }
           };
       computeSlice(
           part(kspace, slice),

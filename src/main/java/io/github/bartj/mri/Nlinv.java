@@ -5,6 +5,10 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.fft.NufftPolicy;
+import io.github.bartj.internal.memory.Fit;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.MappedFile;
+import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.CartesianSense;
 import io.github.bartj.linop.LinearOperator;
@@ -127,11 +131,21 @@ public final class Nlinv {
       trajectory.samples().requireBroadcastsTo(kspace.shape(), "the trajectory", "k-space");
     }
     Sampling.requireSignal(kspace);
+    try (var _ = Ledger.phase("encoding")) {
+      return Fit.whole(
+          "NLINV",
+          kspace.nbytes() + matrix.elements() * kspace.size(Axis.COIL) * View.ELEMENT,
+          this::solveFrames);
+    }
+  }
+
+  private Result solveFrames() {
     Shape frames = kspace.shape().without(Axis.spatial()).without(Axis.COIL);
-    try (ComplexArray samples = kspace.to(Placement.deviceFor(kspace));
+    try (var _ = MappedFile.resident(kspace, Ledger.Use.INPUT);
+        ComplexArray samples = kspace.to(Placement.deviceFor(kspace));
         ComplexArray image = samples.like(matrix.broadcast(frames));
         ComplexArray maps = samples.like(image.shape().with(Axis.COIL, kspace.size(Axis.COIL)))) {
-      for (long frame = 0; frame < frames.elements(); frame++) {
+      for (long frame = 0; frame < Ledger.rounds(frames.elements()); frame++) {
         long[] at = frames.indices(frame);
         solve(at, frameOf(samples, at), frameOf(image, at), frameOf(maps, at));
       }

@@ -6,6 +6,9 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.fft.NufftPolicy;
+import io.github.bartj.internal.memory.Fit;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.CartesianSense;
 import io.github.bartj.linop.LinearOperator;
@@ -20,7 +23,9 @@ import io.github.bartj.solve.PrimalDual;
 import io.github.bartj.solve.Progress;
 import io.github.bartj.solve.Solution;
 import io.github.bartj.solve.SteppedSolver;
+import java.util.Arrays;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -192,29 +197,78 @@ public final class Pics {
     return this;
   }
 
-  /** Reconstructs the image. */
+  /**
+   * Reconstructs the image. Under the {@linkplain io.github.bartj.memory.Memory#limit memory
+   * limit}, Cartesian frames or slices that FISTA or IST treat independently are done in pieces,
+   * each of which the listener sees.
+   *
+   * @throws io.github.bartj.memory.MemoryLimitException with the estimate, if it cannot fit
+   */
   public ComplexArray run() {
     Shape image = imageShape();
+    Axis axis = Axis.of(image.rank() - 1);
+    long count = separatesAlong(axis) ? image.size(axis) : 1;
+    try (var _ = Ledger.phase("encoding");
+        ComplexArray weights = weights()) {
+      Device place = device != null ? device : Placement.deviceFor(kspace);
+      double size = usesBound() ? boundedStep(weights, axis) : step;
+      return Fit.run(
+          "the reconstruction",
+          kspace.nbytes() + maps.nbytes(),
+          count,
+          piece -> {
+            double[] brightness = {scale};
+            if (piece == count) {
+              return solve(image, array -> array, weights, size, brightness, place);
+            }
+            try (ComplexArray whole = kspace.like(image)) {
+              for (long i = 0; i < Ledger.rounds(Math.ceilDiv(count, piece)); i++) {
+                long first = i * piece;
+                UnaryOperator<ComplexArray> cut =
+                    array ->
+                        array.size(axis) == 1
+                            ? array
+                            : array.range(axis, first, Math.min(count, first + piece));
+                try (ComplexArray part =
+                    solve(cut.apply(whole).shape(), cut, weights, size, brightness, place)) {
+                  cut.apply(whole).copyFrom(part);
+                }
+              }
+              return whole.share();
+            }
+          });
+    }
+  }
+
+  /**
+   * Solves the part that {@code cut} takes of each array. The first part settles the brightness.
+   */
+  private ComplexArray solve(
+      Shape image,
+      UnaryOperator<ComplexArray> cut,
+      ComplexArray allWeights,
+      double size,
+      double[] brightness,
+      Device place) {
     try (Workspace owner = new Workspace()) {
-      Placement placement = new Placement(kspace, device, owner);
-      ComplexArray samples = placement.of(kspace);
-      ComplexArray coils = placement.of(maps);
-      ComplexArray sampled = owner.own(Sampling.pattern(samples));
-      ComplexArray weights = pattern == null ? sampled : placement.of(pattern);
-      LinearOperator encoding = owner.own(encoding(image, coils, weights, placement));
+      Placement placement = new Placement(kspace, place, owner);
+      ComplexArray samples = placement.of(cut.apply(kspace));
+      ComplexArray weights = placement.of(cut.apply(allWeights));
+      LinearOperator encoding =
+          owner.own(encoding(image, placement.of(cut.apply(maps)), weights, placement));
       if (realValued) {
         encoding = owner.own(encoding.after(Operators.realPart(image)));
       }
-      kspace.shape().require(encoding.outputShape(), "k-space");
+      samples.shape().require(encoding.outputShape(), "k-space");
       ComplexArray data =
           pattern == null ? samples : owner.own(ArrayMath.multiply(samples, weights));
-      double[] brightness = {scale};
       LinearSolver<?> solver =
-          solver(encoding, data, coils, weights).iterations(iterations).onIteration(listener);
-      ComplexArray start = initial == null ? null : owner.own(placement.of(initial).copy());
+          solver(encoding, data, size).iterations(iterations).onIteration(listener);
+      ComplexArray start =
+          initial == null ? null : owner.own(placement.of(cut.apply(initial)).copy());
       solver.scaleData(
           adjoint -> {
-            if (Double.isNaN(scale)) {
+            if (Double.isNaN(brightness[0])) {
               double found =
                   trajectory == null ? DataScale.ofKspace(data) : DataScale.ofImage(adjoint);
               brightness[0] = found > 0 ? found : 1;
@@ -232,6 +286,49 @@ public final class Pics {
         return ArrayMath.scale(x, x, normalised ? 1 : brightness[0]).to(kspace.device());
       }
     }
+  }
+
+  /** Finding the pattern also checks the samples, without holding a mapped file in memory. */
+  private ComplexArray weights() {
+    try (ComplexArray sampled = Sampling.pattern(kspace)) {
+      return (pattern == null ? sampled : pattern).share();
+    }
+  }
+
+  private Algorithm chosenAlgorithm() {
+    return algorithm == null ? Algorithm.suitedTo(priors) : algorithm;
+  }
+
+  /**
+   * Whether the steps are of a size that is known beforehand. Other solvers take theirs from all of
+   * the data.
+   */
+  private boolean takesKnownSteps() {
+    return trajectory == null
+        && !relativeStep
+        && (chosenAlgorithm() == Algorithm.FISTA || chosenAlgorithm() == Algorithm.IST);
+  }
+
+  private boolean usesBound() {
+    return takesKnownSteps() && Double.isNaN(step);
+  }
+
+  private boolean separatesAlong(Axis axis) {
+    return axis.index() > Axis.MAPS.index()
+        && takesKnownSteps()
+        && Arrays.stream(priors).allMatch(prior -> prior.separatesAlong(axis));
+  }
+
+  private double boundedStep(ComplexArray weights, Axis last) {
+    double bound = 0;
+    Axis axis = last.index() > Axis.MAPS.index() ? last : Axis.BATCH;
+    for (long i = 0; i < Ledger.rounds(maps.size(axis)); i++) {
+      bound = Math.max(bound, largestMapEigenvalue(maps.slice(axis, i)));
+      MappedFile.forget(maps);
+    }
+    bound *= Math.pow(Magnitudes.largest(weights), 2);
+    // Normalised maps get BART's step exactly, and so its result.
+    return bound == 0 || Math.abs(bound - 1) < 0.05 ? BART_STEP : BART_STEP / bound;
   }
 
   private Shape imageShape() {
@@ -277,21 +374,12 @@ public final class Pics {
     return (basis == null ? sense : sense.basis(placement.of(basis))).build();
   }
 
-  private LinearSolver<?> solver(
-      LinearOperator encoding, ComplexArray data, ComplexArray coils, ComplexArray weights) {
-    Algorithm chosen = algorithm == null ? Algorithm.suitedTo(priors) : algorithm;
-    LinearSolver<?> solver = chosen.solver(encoding, data, priors);
+  private LinearSolver<?> solver(LinearOperator encoding, ComplexArray data, double size) {
+    LinearSolver<?> solver = chosenAlgorithm().solver(encoding, data, priors);
     if (solver instanceof Admm admm) {
       admmOptions.accept(admm.innerBudget(iterations));
-    } else if (solver instanceof SteppedSolver<?> stepped) {
-      if (!Double.isNaN(step)) {
-        return relativeStep ? stepped.relativeStep(step) : stepped.step(step);
-      }
-      if (trajectory == null && chosen != Algorithm.PRIMAL_DUAL) {
-        double bound = largestMapEigenvalue(coils) * Math.pow(largest(weights), 2);
-        // Normalised maps get BART's step exactly, and so its result.
-        stepped.step(bound == 0 || Math.abs(bound - 1) < 0.05 ? BART_STEP : BART_STEP / bound);
-      }
+    } else if (solver instanceof SteppedSolver<?> stepped && !Double.isNaN(size)) {
+      return relativeStep ? stepped.relativeStep(size) : stepped.step(size);
     }
     return solver;
   }
@@ -305,18 +393,10 @@ public final class Pics {
       for (long set = 0; set < maps.size(Axis.MAPS); set++) {
         ArrayMath.abs(row, ArrayMath.multiplyConjugate(row, maps, maps.slice(Axis.MAPS, set)));
         try (ComplexArray sums = ArrayMath.sum(row, Axis.MAPS)) {
-          bound = Math.max(bound, largest(sums));
+          bound = Math.max(bound, Magnitudes.largest(sums));
         }
       }
     }
     return bound;
-  }
-
-  private static float largest(ComplexArray array) {
-    float most = 0;
-    for (float magnitude : array.magnitudes()) {
-      most = Math.max(most, magnitude);
-    }
-    return most;
   }
 }

@@ -2,9 +2,10 @@ package io.github.bartj.mri;
 
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
-import org.jspecify.annotations.Nullable;
 
 /** Where a reconstruction runs: on its k-space's device, or the default one if that is the host. */
 final class Placement {
@@ -12,10 +13,10 @@ final class Placement {
   private final Device device;
   private final Workspace owner;
 
-  Placement(ComplexArray kspace, @Nullable Device chosen, Workspace owner) {
+  Placement(ComplexArray kspace, Device device, Workspace owner) {
     this.kspace = kspace;
     this.owner = owner;
-    device = chosen != null ? chosen : deviceFor(kspace);
+    this.device = device;
   }
 
   static Device deviceFor(ComplexArray kspace) {
@@ -25,6 +26,7 @@ final class Placement {
   /** Returns an input there, which the workspace owns. It must lie where k-space does. */
   ComplexArray of(ComplexArray input) {
     View.of(kspace).buffer().requireSameDevice(View.of(input).buffer());
+    owner.own(MappedFile.resident(input, Ledger.Use.INPUT));
     return owner.own(input.to(device));
   }
 }

@@ -5,17 +5,58 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.MappedFile;
 import java.util.Arrays;
 
 /** What k-space tells of its own sampling, by BART's rules. */
 final class Sampling {
+  /** The most positions that are looked at in one go, so that k-space may be larger than memory. */
+  private static final long PIECE = 1 << 17;
+
   private Sampling() {}
 
-  /** Returns 1 where any coil has a sample that is not 0. Refuses k-space with no usable sample. */
+  /**
+   * Returns 1 where any coil has a sample that is not 0, with size 1 along the axes along which
+   * that does not change. Refuses k-space with no usable sample.
+   */
   static ComplexArray pattern(ComplexArray kspace) {
-    try (ComplexArray energy = ArrayMath.rss(kspace, Axis.COIL)) {
-      requireSignal(kspace, ArrayMath.norm(energy));
-      return ArrayMath.nonZero(energy, energy).share();
+    double[] squares = {0};
+    try (ComplexArray pattern = Ledger.onRealData(kspace, () -> patternOfPiece(kspace, squares))) {
+      requireSignal(kspace, squares[0]);
+      return pattern.share();
+    }
+  }
+
+  private static ComplexArray patternOfPiece(ComplexArray kspace, double[] squares) {
+    Shape positions = kspace.shape().without(Axis.COIL);
+    if (positions.elements() <= PIECE || Ledger.skipsWork()) {
+      try (ComplexArray energy = ArrayMath.rss(kspace, Axis.COIL)) {
+        squares[0] += ArrayMath.realDot(energy, energy);
+        MappedFile.forget(kspace);
+        return Ledger.skipsWork()
+            ? energy.share()
+            : ArrayMath.withoutRepeats(ArrayMath.nonZero(energy, energy)).copy();
+      }
+    }
+    Axis last = Axis.of(positions.rank() - 1);
+    long size = positions.size(last);
+    try (ComplexArray lower = patternOfPiece(kspace.range(last, 0, size / 2), squares);
+        ComplexArray upper = patternOfPiece(kspace.range(last, size / 2, size), squares)) {
+      if (lower.size(last) == 1 && lower.shape().equals(upper.shape()) && areEqual(lower, upper)) {
+        return lower.share();
+      }
+      ComplexArray both =
+          lower.like(lower.shape().without(last).broadcast(upper.shape().with(last, size)));
+      both.range(last, 0, size / 2).copyFrom(lower);
+      both.range(last, size / 2, size).copyFrom(upper);
+      return both;
+    }
+  }
+
+  private static boolean areEqual(ComplexArray first, ComplexArray second) {
+    try (ComplexArray difference = ArrayMath.subtract(first, second)) {
+      return ArrayMath.norm(difference) == 0;
     }
   }
 
@@ -38,6 +79,10 @@ final class Sampling {
    * is central along the phase encodings, and lies where the readout has most energy.
    */
   static ComplexArray calibrationRegion(ComplexArray kspace, Shape most) {
+    return Ledger.onRealData(kspace, () -> findRegion(kspace, most));
+  }
+
+  private static ComplexArray findRegion(ComplexArray kspace, Shape most) {
     ComplexArray middle = kspace;
     for (Axis axis : kspace.shape().without(Axis.READ, Axis.COIL).axes()) {
       middle =
@@ -78,7 +123,7 @@ final class Sampling {
     for (Axis axis : Axis.spatial()) {
       box = middle(box, axis, sizes[axis.index()]);
     }
-    return ArrayMath.realDot(box, box) == (double) box.shape().elements();
+    return Ledger.skipsWork() || ArrayMath.realDot(box, box) == (double) box.shape().elements();
   }
 
   private static long strongestWindow(ComplexArray lines, int length) {

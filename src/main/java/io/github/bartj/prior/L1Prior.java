@@ -24,6 +24,11 @@ public final class L1Prior implements Prior {
   }
 
   @Override
+  public boolean separatesAlong(Axis axis) {
+    return (jointAxes & Axis.mask(axis)) == 0;
+  }
+
+  @Override
   public Proximal plan(ComplexArray example) {
     Shape groups = example.shape().without(Axis.fromMask(jointAxes));
     if (groups.equals(example.shape())) {

@@ -1,6 +1,7 @@
 package io.github.bartj.prior;
 
 import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 
 /**
@@ -12,6 +13,11 @@ public record L2Prior(double lambda) implements Prior {
   /** Checks that the weight is finite and not negative. */
   public L2Prior {
     Priors.checkWeight(lambda);
+  }
+
+  @Override
+  public boolean separatesAlong(Axis axis) {
+    return true;
   }
 
   @Override

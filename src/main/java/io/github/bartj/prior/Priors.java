@@ -3,6 +3,7 @@ package io.github.bartj.prior;
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.memory.Ledger;
 
 /** The usual regularisation terms. */
 public final class Priors {
@@ -51,7 +52,9 @@ public final class Priors {
 
           @Override
           void update(ComplexArray x, double step) {
-            denoiser.apply(noisy.copyFrom(x), x, step);
+            if (!Ledger.skipsWork()) {
+              denoiser.apply(noisy.copyFrom(x), x, step);
+            }
           }
         };
   }

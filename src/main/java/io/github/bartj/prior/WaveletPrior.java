@@ -60,6 +60,11 @@ public final class WaveletPrior implements Prior {
   }
 
   @Override
+  public boolean separatesAlong(Axis axis) {
+    return ((axes | jointAxes) & Axis.mask(axis)) == 0;
+  }
+
+  @Override
   public Proximal plan(ComplexArray example) {
     return new Shrinkage(example);
   }

@@ -3,6 +3,7 @@ package io.github.bartj.solve;
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.internal.kernel.Sweep;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.LinearOperator;
 import java.util.Objects;
@@ -77,7 +78,8 @@ public final class GaussNewton extends Solver<GaussNewton> {
   @Override
   public Iterations start() {
     ArrayMath.requireFinite(data, "the data");
-    try (Workspace owner = new Workspace()) {
+    try (var _ = Ledger.phase("solver set-up");
+        Workspace owner = new Workspace()) {
       return new Iterations(this, new Run(owner), ArrayMath.norm(data), owner.handOver());
     }
   }

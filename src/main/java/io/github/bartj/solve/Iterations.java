@@ -1,6 +1,7 @@
 package io.github.bartj.solve;
 
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Workspace;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
@@ -29,12 +30,17 @@ public final class Iterations implements Progress, AutoCloseable {
   /** Does one iteration and returns true, or returns false because the run is over. */
   public boolean step() {
     workspace.checkOpen();
-    if (stopped || done == limit || method.isExhausted()) {
+    if (stopped || done == Ledger.rounds(limit) || method.isExhausted()) {
       return false;
     }
     checkInterrupt();
-    residual = method.advance() / reference;
+    try (var _ = Ledger.phase("iterations")) {
+      residual = method.advance() / reference;
+    }
     done++;
+    if (Ledger.skipsWork()) {
+      return true;
+    }
     if (!Double.isFinite(residual)) {
       throw new ArithmeticException(
           "the solver diverged at iteration "

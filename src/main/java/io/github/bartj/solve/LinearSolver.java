@@ -2,6 +2,7 @@ package io.github.bartj.solve;
 
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.LinearOperator;
 import java.util.function.ToDoubleFunction;
@@ -35,7 +36,8 @@ public abstract class LinearSolver<S extends LinearSolver<S>> extends Solver<S> 
 
   @Override
   public final Iterations start() {
-    try (Workspace owner = new Workspace()) {
+    try (var _ = Ledger.phase("solver set-up");
+        Workspace owner = new Workspace()) {
       ComplexArray target = owner.own(operator.applyAdjoint(data));
       double norm = ArrayMath.norm(target);
       if (!Double.isFinite(norm)) {

@@ -12,6 +12,7 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.internal.core.EmbeddedBart;
 import io.github.bartj.internal.memory.HostAllocator;
 import io.github.bartj.internal.memory.LiveBytes;
+import io.github.bartj.memory.Memory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,10 +58,11 @@ class MemoryTest {
     assertThat((many - few) / 40).as("faults per iteration").isLessThan(data.nbytes() / 4096 / 4);
     assertThat(HostAllocator.spareBytes()).isPositive();
 
-    EmbeddedBart.limitHeap(() -> 32 << 20);
+    Memory.setLimit(Memory.liveBytes() + (32 << 20));
     assertThat(failure("ones 2 4096 4096 {out}")).hasMessageContaining("memory limit");
     assertThat(EmbeddedBart.heapBytes()).isZero();
 
+    Memory.setLimit(1L << 40);
     // A process may have only 65530 mappings. These arrays' pages are never touched.
     var arrays =
         Stream.generate(() -> ComplexArray.allocate(Shape.of(128, 128))).limit(20_000).toList();

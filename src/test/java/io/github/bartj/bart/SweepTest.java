@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.internal.CommandDescription;
-import io.github.bartj.internal.core.EmbeddedBart;
+import io.github.bartj.memory.Memory;
 import java.io.StringWriter;
 import java.io.Writer;
 import java.util.List;
@@ -47,7 +47,7 @@ class SweepTest {
   @Test
   void noMistakeCrashesHangsOrLeavesATrace() throws Exception {
     float[] known = knownResult();
-    EmbeddedBart.limitHeap(() -> 256 << 20);
+    Memory.setLimit(Memory.liveBytes() + (256 << 20));
     Mistakes.writeEmptyFile();
     StringWriter usage = new StringWriter();
     Bart.main(List.of(), usage, Writer.nullWriter());

@@ -7,6 +7,7 @@ import io.github.bartj.internal.bindings.bartj_operands;
 import io.github.bartj.internal.kernel.Primitives;
 import io.github.bartj.internal.kernel.WaveletFilter;
 import io.github.bartj.internal.kernel.WaveletShrinkage;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
 import java.lang.foreign.MemorySegment;
 
@@ -19,7 +20,7 @@ public final class BartPrimitives implements Primitives {
   /** The two entry points into a core: the host's, unless a device's driver gives its own. */
   public interface Calls {
     default int primitive(int primitive, MemorySegment operands, MemorySegment error) {
-      return bartj_h.bartj_primitive(primitive, operands, error);
+      return Ledger.skipsWork() ? 0 : bartj_h.bartj_primitive(primitive, operands, error);
     }
 
     default int waveletThreshold(
@@ -33,8 +34,10 @@ public final class BartPrimitives implements Primitives {
         long out,
         long in,
         MemorySegment error) {
-      return bartj_h.bartj_wavelet_threshold(
-          sizes, shifts, axes, jointAxes, filter, coarsest, threshold, out, in, error);
+      return Ledger.skipsWork()
+          ? 0
+          : bartj_h.bartj_wavelet_threshold(
+              sizes, shifts, axes, jointAxes, filter, coarsest, threshold, out, in, error);
     }
   }
 

@@ -1,6 +1,7 @@
 package io.github.bartj.internal.backend;
 
 import io.github.bartj.internal.backend.LinearAlgebra.Form;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
@@ -69,6 +70,9 @@ public final class DominantSubspace {
 
   /** Returns how many there are. Between blocks it calls {@code checkpoint}, which may throw. */
   public int solve(double fraction, Runnable checkpoint) {
+    if (Ledger.skipsWork()) {
+      return 0;
+    }
     Raw.clear(product, bytes(order, block));
     double largest = 0;
     double decay = 1;

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import io.github.bartj.internal.bindings.bartj_h;
 import io.github.bartj.internal.kernel.NufftEngine;
 import io.github.bartj.internal.memory.Buffer;
+import io.github.bartj.internal.memory.Ledger;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -22,6 +23,7 @@ public final class Finufft implements NufftEngine {
         Buffer.adopt(
             plan.address(),
             bartj_h.bartj_nufft_bytes(plan),
+            Ledger.Use.FFT_PLAN,
             () -> bartj_h.bartj_nufft_destroy(plan));
   }
 
@@ -81,6 +83,9 @@ public final class Finufft implements NufftEngine {
   }
 
   private void run(int frame, int adjoint, long images, long samples) {
+    if (Ledger.skipsWork()) {
+      return;
+    }
     Scratch scratch = Scratch.get();
     handle.acquire();
     try {

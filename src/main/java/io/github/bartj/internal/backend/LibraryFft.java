@@ -3,6 +3,7 @@ package io.github.bartj.internal.backend;
 import io.github.bartj.internal.bindings.bartj_dimension;
 import io.github.bartj.internal.bindings.bartj_h;
 import io.github.bartj.internal.memory.Buffer;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -36,7 +37,11 @@ public final class LibraryFft implements AutoCloseable {
   private final Buffer handle;
 
   private LibraryFft(MemorySegment plan) {
-    handle = Buffer.borrow(plan.address(), 0, () -> bartj_h.bartj_fft_destroy(plan));
+    // The size is an estimate of the library's tables, and the threads' buffers.
+    long bytes = bartj_h.bartj_fft_bytes(plan.address());
+    handle =
+        Buffer.adopt(
+            plan.address(), bytes, Ledger.Use.FFT_PLAN, () -> bartj_h.bartj_fft_destroy(plan));
   }
 
   /** Plans the transform along {@code axes}, repeated over {@code loops}, times {@code scale}. */
@@ -88,7 +93,8 @@ public final class LibraryFft implements AutoCloseable {
     Libraries.configure();
     handle.acquire();
     try {
-      if (bartj_h.bartj_fft_execute(handle.address(), in, out, threaded) != 0) {
+      if (!Ledger.skipsWork()
+          && bartj_h.bartj_fft_execute(handle.address(), in, out, threaded) != 0) {
         throw new OutOfMemoryError("cannot allocate the FFT's buffer");
       }
     } finally {

@@ -1,6 +1,7 @@
 package io.github.bartj.internal.backend;
 
 import io.github.bartj.internal.bindings.bartj_h;
+import io.github.bartj.internal.memory.Ledger;
 
 /**
  * BLAS and LAPACK, from the libraries that BART uses, on column-major complex matrices in host
@@ -51,6 +52,9 @@ public enum LinearAlgebra {
     requireRows(formA == Form.PLAIN ? m : k, lda);
     requireRows(formB == Form.PLAIN ? k : n, ldb);
     requireRows(m, ldc);
+    if (Ledger.skipsWork()) {
+      return;
+    }
     Scratch scratch = Scratch.get();
     scratch.check(
         bartj_h.bartj_gemm(
@@ -79,6 +83,9 @@ public enum LinearAlgebra {
     }
     requireRows(form == Form.PLAIN ? n : k, lda);
     requireRows(n, ldc);
+    if (Ledger.skipsWork()) {
+      return;
+    }
     Scratch scratch = Scratch.get();
     scratch.check(
         bartj_h.bartj_herk(
@@ -93,6 +100,9 @@ public enum LinearAlgebra {
    */
   public void largestEigenpairs(int n, long a, int count, long values, long vectors) {
     requireRows(count, n);
+    if (Ledger.skipsWork()) {
+      return;
+    }
     Scratch scratch = Scratch.get();
     scratch.check(bartj_h.bartj_heevr(n, a, count, values, vectors, threaded, scratch.error));
   }
@@ -108,6 +118,9 @@ public enum LinearAlgebra {
    */
   public void eigenpairsAsBart(int n, long a, long values) {
     requireRows(n, n);
+    if (Ledger.skipsWork()) {
+      return;
+    }
     Scratch scratch = Scratch.get();
     scratch.check(bartj_h.bartj_heev(n, a, values, threaded, scratch.error));
   }
@@ -118,6 +131,9 @@ public enum LinearAlgebra {
    */
   public void svd(int m, int n, long a, long values, long u, long vh) {
     requireRows(Math.min(m, n), m);
+    if (Ledger.skipsWork()) {
+      return;
+    }
     Scratch scratch = Scratch.get();
     scratch.check(bartj_h.bartj_gesdd(m, n, a, values, u, vh, threaded, scratch.error));
   }
@@ -130,6 +146,9 @@ public enum LinearAlgebra {
   /** Replaces the lower triangle of a positive definite A by L, where A = L L^H. */
   public void cholesky(int n, long a) {
     requireRows(n, n);
+    if (Ledger.skipsWork()) {
+      return;
+    }
     Scratch scratch = Scratch.get();
     scratch.check(bartj_h.bartj_potrf(n, a, threaded, scratch.error));
   }
@@ -137,6 +156,9 @@ public enum LinearAlgebra {
   /** Replaces B, which is n by {@code columns}, by the X of L X = B, with L in the given form. */
   public void solveLower(Form form, int n, int columns, long l, long b) {
     requireRows(Math.min(n, columns), n);
+    if (Ledger.skipsWork()) {
+      return;
+    }
     Scratch scratch = Scratch.get();
     scratch.check(bartj_h.bartj_trtrs(form.letter, n, columns, l, b, threaded, scratch.error));
   }

@@ -2,25 +2,23 @@ package io.github.bartj.internal.core;
 
 import io.github.bartj.internal.backend.Libraries;
 import io.github.bartj.internal.bindings.bartj_h;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.Limit;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.function.LongSupplier;
 
 /** Runs commands in this process, one at a time. */
 public final class EmbeddedBart {
   /** What a shell reports for an interrupted command. */
   public static final int STATUS_CANCELLED = 130;
 
-  private static volatile LongSupplier heapRoom = new NoLimit();
-
   private EmbeddedBart() {}
 
   /** Runs a command and passes its text to the sink, on this thread, as it appears. */
   public static Completion run(Invocation invocation, Channel.Sink sink) {
     prepare();
-    try (Job job =
-        new Job(CommandCore.of(invocation.words()), invocation, heapRoom.getAsLong(), sink)) {
+    try (Job job = new Job(CommandCore.of(invocation.words()), invocation, heapRoom(), sink)) {
       return job.complete(BartThread.call(job, STATUS_CANCELLED));
     }
   }
@@ -28,6 +26,7 @@ public final class EmbeddedBart {
   /** Runs a command whose text and pipes use the process's descriptors. Returns its status. */
   public static int runOnStandardStreams(List<String> words) {
     prepare();
+    bartj_h.bartj_limit_heap(heapRoom());
     String packed = Invocation.onFiles(words).packedWords();
     CommandCore core = CommandCore.of(words);
     return BartThread.call(
@@ -48,26 +47,18 @@ public final class EmbeddedBart {
         STATUS_CANCELLED);
   }
 
-  /** Sets what is asked, before each command, for the most that its heap may hold; 0 is any. */
-  public static void limitHeap(LongSupplier bytes) {
-    heapRoom = bytes;
-  }
-
   /** The bytes in the running command's heap. */
   public static long heapBytes() {
     Core.load();
     return bartj_h.bartj_command_bytes();
   }
 
-  private static void prepare() {
-    Libraries.configure();
+  /** At least 1, because 0 would mean no limit. */
+  private static long heapRoom() {
+    return Math.max(1, Limit.room(Ledger.HOST));
   }
 
-  // A class, because the first lambda costs a one-shot command several milliseconds.
-  private static final class NoLimit implements LongSupplier {
-    @Override
-    public long getAsLong() {
-      return 0;
-    }
+  private static void prepare() {
+    Libraries.configure();
   }
 }

@@ -8,6 +8,7 @@ import io.github.bartj.internal.bindings.bartj_array;
 import io.github.bartj.internal.bindings.bartj_job;
 import io.github.bartj.internal.memory.Buffer;
 import io.github.bartj.internal.memory.HostAllocator;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
 import java.lang.foreign.MemorySegment;
@@ -112,6 +113,7 @@ final class Job implements BartThread.Task, AutoCloseable {
   /** Collects what the finished command has left. */
   Completion complete(int status) {
     whileWaiting();
+    Ledger.recordPassing(bartj_job.peak_bytes(job), "BART's heap");
     List<Optional<View>> outputs = new ArrayList<>();
     for (int i = 0; i < invocation.outputs(); i++) {
       outputs.add(adopt(core, output(i)));

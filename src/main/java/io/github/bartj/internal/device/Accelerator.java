@@ -7,6 +7,8 @@ import io.github.bartj.internal.bindings.bartj_h;
 import io.github.bartj.internal.kernel.NufftEngine;
 import io.github.bartj.internal.kernel.Primitives;
 import io.github.bartj.internal.memory.Buffer;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.Limit;
 import io.github.bartj.internal.memory.View;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicLong;
@@ -27,6 +29,7 @@ public final class Accelerator implements DeviceBackend {
   private final BiFunction<Accelerator, NufftEngine.Problem, NufftEngine> nuffts;
   private final AtomicLong transfers = new AtomicLong();
   private final AtomicLong liveBytes = new AtomicLong();
+  private final long totalBytes;
   private int selected;
   private int pinned = UNPINNED;
   private int streamsInUse = 1;
@@ -41,6 +44,8 @@ public final class Accelerator implements DeviceBackend {
     driver = new Driver(table, index, name);
     streams = new Streams((later, earlier) -> order(later, earlier));
     primitives = new DevicePrimitives(this, new QueuedPrimitives(this, driver));
+    totalBytes = driver.totalBytes();
+    Limit.register(this);
   }
 
   /** The device that computes on the CPU as a GPU would. */
@@ -54,11 +59,12 @@ public final class Accelerator implements DeviceBackend {
     return driver.model();
   }
 
+  @Override
   public long totalBytes() {
-    return driver.totalBytes();
+    return totalBytes;
   }
 
-  /** The bytes in open buffers, the work areas of FFT plans included. */
+  @Override
   public long liveBytes() {
     return liveBytes.get();
   }
@@ -70,7 +76,15 @@ public final class Accelerator implements DeviceBackend {
 
   @Override
   public Buffer allocate(long bytes) {
+    return allocate(bytes, Ledger.Use.WORKSPACE);
+  }
+
+  private Buffer allocate(long bytes, Ledger.Use use) {
     Residence residence = new Residence(this);
+    if (Ledger.skipsWork()) {
+      return Buffer.hollow(bytes, use, residence);
+    }
+    Limit.require(bytes, name);
     long address = tryAllocate(bytes, residence);
     if (address == 0) {
       Buffer.collectForgotten();
@@ -83,7 +97,11 @@ public final class Accelerator implements DeviceBackend {
     }
     liveBytes.addAndGet(bytes);
     long start = address;
-    return Buffer.onDevice(residence, address, bytes, () -> free(start, bytes, residence));
+    return Buffer.onDevice(
+        residence,
+        address,
+        bytes,
+        Ledger.record(bytes, name, use, () -> free(start, bytes, residence)));
   }
 
   /** A caller's memory. Closing the buffer waits for the work on it, and frees nothing. */
@@ -105,6 +123,9 @@ public final class Accelerator implements DeviceBackend {
 
   @Override
   public void upload(View target, long hostAddress) {
+    if (Ledger.skipsWork()) {
+      return;
+    }
     drain();
     synchronized (this) {
       queue(target, target, target);
@@ -115,6 +136,9 @@ public final class Accelerator implements DeviceBackend {
 
   @Override
   public void download(long hostAddress, View source) {
+    if (Ledger.skipsWork()) {
+      return;
+    }
     drain();
     synchronized (this) {
       queueReading(source, source);
@@ -135,7 +159,8 @@ public final class Accelerator implements DeviceBackend {
       planned = driver.createFft(batch);
     }
     try (Buffer plan = Buffer.borrow(0, 0, () -> destroyFft(planned))) {
-      Buffer work = allocate(Math.max(View.ELEMENT, bartj_batch.work_bytes(planned)));
+      Buffer work =
+          allocate(Math.max(View.ELEMENT, bartj_batch.work_bytes(planned)), Ledger.Use.FFT_PLAN);
       return new PlannedBatch(planned, plan.share(), work);
     }
   }
@@ -230,6 +255,9 @@ public final class Accelerator implements DeviceBackend {
   }
 
   synchronized void grid(View grid, View samples, View coordinates, boolean ontoGrid) {
+    if (Ledger.skipsWork()) {
+      return;
+    }
     queue(ontoGrid ? grid : samples, ontoGrid ? samples : grid, coordinates);
     driver.grid(grid, samples, coordinates, ontoGrid);
   }
@@ -294,6 +322,9 @@ public final class Accelerator implements DeviceBackend {
 
     @Override
     public void execute(View data, long offset) {
+      if (Ledger.skipsWork()) {
+        return;
+      }
       synchronized (Accelerator.this) {
         queue(data, data, data);
         streams.write(selected, residence(work));

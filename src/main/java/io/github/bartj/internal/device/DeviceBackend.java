@@ -15,6 +15,11 @@ public interface DeviceBackend {
   /** Memory with undefined contents; throws {@link OutOfMemoryError} if there is no room. */
   Buffer allocate(long bytes);
 
+  long totalBytes();
+
+  /** The bytes in open buffers, the work areas of FFT plans included. */
+  long liveBytes();
+
   /** Fills a contiguous view from host memory. */
   void upload(View target, long hostAddress);
 

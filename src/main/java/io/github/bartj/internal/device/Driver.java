@@ -11,6 +11,7 @@ import io.github.bartj.internal.bindings.bartj_gridding;
 import io.github.bartj.internal.bindings.bartj_h;
 import io.github.bartj.internal.bindings.bartj_operands;
 import io.github.bartj.internal.device.DeviceBackend.Batch;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -104,6 +105,9 @@ final class Driver implements BartPrimitives.Calls {
 
   @Override
   public int primitive(int primitive, MemorySegment operands, MemorySegment unused) {
+    if (Ledger.skipsWork()) {
+      return 0;
+    }
     bartj_operands.out(operands, pointer(bartj_operands.out(operands)));
     bartj_operands.x(operands, pointer(bartj_operands.x(operands)));
     bartj_operands.y(operands, pointer(bartj_operands.y(operands)));
@@ -123,6 +127,9 @@ final class Driver implements BartPrimitives.Calls {
       long out,
       long in,
       MemorySegment unused) {
+    if (Ledger.skipsWork()) {
+      return 0;
+    }
     check(
         bartj_driver.wavelet_threshold.invoke(
             bartj_driver.wavelet_threshold(table),

@@ -1,5 +1,6 @@
 package io.github.bartj.internal.kernel;
 
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
 
@@ -52,6 +53,9 @@ public interface NufftEngine extends AutoCloseable {
     }
 
     public static boolean areWhole(long coordinates, long count, int axis) {
+      if (Ledger.isHollow(coordinates)) {
+        return false;
+      }
       for (long sample = 0; sample < count; sample++) {
         float k = coordinate(coordinates, sample, axis);
         if (k != Math.rint(k)) {

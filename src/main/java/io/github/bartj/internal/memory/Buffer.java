@@ -2,6 +2,7 @@ package io.github.bartj.internal.memory;
 
 import io.github.bartj.internal.device.DeviceBackend;
 import io.github.bartj.internal.device.Residence;
+import io.github.bartj.internal.memory.Ledger.Use;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Cleaner;
@@ -24,24 +25,44 @@ public final class Buffer implements AutoCloseable {
   private final long address;
   private final long bytes;
   private final @Nullable Residence residence;
+  private final @Nullable Ledger rehearsal;
   private final Users users;
   private final Cleaner.Cleanable cleanable;
   private volatile boolean closed;
+  private boolean handle;
 
   // Closing a shared arena stops every thread, so only a buffer whose segment was asked for has
   // one.
   private @Nullable Arena arena;
 
-  private Buffer(long address, long bytes, @Nullable Residence residence, Runnable free) {
+  private Buffer(
+      long address,
+      long bytes,
+      @Nullable Residence residence,
+      @Nullable Ledger rehearsal,
+      Runnable free) {
+    this.rehearsal = rehearsal;
     this.address = address;
     this.bytes = bytes;
     this.residence = residence;
     this.users = new Users(free);
     this.cleanable = CLEANER.register(this, users);
+    if (rehearsal != null) {
+      rehearsal.keep(this);
+    }
   }
 
   /** Host memory aligned to 64 bytes, with undefined contents. */
   public static Buffer allocate(long bytes) {
+    return allocate(bytes, Use.WORKSPACE);
+  }
+
+  /** As {@link #allocate(long)}, for a use that estimates list apart. */
+  public static Buffer allocate(long bytes, Use use) {
+    if (Ledger.skipsWork()) {
+      return hollow(bytes, use, null);
+    }
+    Limit.require(bytes, Ledger.HOST);
     long address = HostAllocator.allocate(bytes);
     if (address == 0) {
       throw new OutOfMemoryError(
@@ -51,29 +72,51 @@ public final class Buffer implements AutoCloseable {
               + LiveBytes.now()
               + " are in open arrays and plans");
     }
-    return adopt(address, bytes, () -> HostAllocator.free(address, bytes));
+    return adopt(address, bytes, use, () -> HostAllocator.free(address, bytes));
   }
 
   /** Takes over host memory that was allocated elsewhere, and counts it as live. */
   public static Buffer adopt(long address, long bytes, Runnable free) {
-    LiveBytes.add(bytes);
-    return borrow(
-        address,
-        bytes,
+    return adopt(address, bytes, Use.WORKSPACE, free);
+  }
+
+  /** As {@link #adopt(long, long, Runnable)}. A library's plan has its handle for an address. */
+  public static Buffer adopt(long address, long bytes, Use use, Runnable free) {
+    long counted = Ledger.skipsWork() ? 0 : bytes;
+    LiveBytes.add(counted);
+    Runnable uncount =
         () -> {
           free.run();
-          LiveBytes.remove(bytes);
-        });
+          LiveBytes.remove(counted);
+        };
+    Buffer buffer = borrow(address, bytes, Ledger.record(bytes, Ledger.HOST, use, uncount));
+    buffer.handle = use == Use.FFT_PLAN;
+    return buffer;
+  }
+
+  /** A rehearsal's stand-in for an allocation. Pages exist only where stray work writes to it. */
+  public static Buffer hollow(long bytes, Use use, @Nullable Residence residence) {
+    Ledger ledger = Objects.requireNonNull(Ledger.rehearsal());
+    long start = MappedFile.reserve(bytes + 1);
+    long address = residence == null ? start : start | Long.MIN_VALUE;
+    ledger.markHollow(address, bytes + 1);
+    Runnable free =
+        () -> {
+          ledger.unmarkHollow(address);
+          MappedFile.unmap(start, bytes + 1);
+        };
+    String device = residence == null ? Ledger.HOST : residence.device().toString();
+    return new Buffer(address, bytes, residence, ledger, Ledger.record(bytes, device, use, free));
   }
 
   /** Host memory that is not ours to count, such as a mapped file. */
   public static Buffer borrow(long address, long bytes, Runnable done) {
-    return new Buffer(address, bytes, null, done);
+    return new Buffer(address, bytes, null, null, done);
   }
 
   /** A device's memory, whose address is negative. The device counts it. */
   public static Buffer onDevice(Residence residence, long address, long bytes, Runnable free) {
-    return new Buffer(address, bytes, residence, free);
+    return new Buffer(address, bytes, residence, null, free);
   }
 
   /** Gives the collector and the cleaner a moment to free the buffers that were never closed. */
@@ -85,7 +128,7 @@ public final class Buffer implements AutoCloseable {
   /** A second owner of the same memory, which stays until both are closed. */
   public Buffer share() {
     acquire();
-    return new Buffer(address, bytes, residence, this::release);
+    return new Buffer(address, bytes, residence, rehearsal, this::release);
   }
 
   public long address() {
@@ -122,12 +165,18 @@ public final class Buffer implements AutoCloseable {
     }
   }
 
+  /** Whether the bytes lie elsewhere than at the address. */
+  boolean isHandle() {
+    return handle;
+  }
+
   public boolean isClosed() {
     return closed;
   }
 
   /** Keeps the memory until {@link #release}; throws if the buffer is closed. */
   public void acquire() {
+    Ledger.requireNotOver(rehearsal);
     if (closed || !users.tryJoin()) {
       throw closedException();
     }

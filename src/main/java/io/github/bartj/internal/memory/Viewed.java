@@ -10,9 +10,16 @@ public abstract class Viewed {
   private static volatile @Nullable BiFunction<View, Boolean, Viewed> factory;
 
   final View view;
+  final boolean owner;
 
-  protected Viewed(View view) {
+  protected Viewed(View view, boolean owner) {
     this.view = view;
+    this.owner = owner;
+  }
+
+  /** Whether closing the array closes its buffer. */
+  protected final boolean isOwner() {
+    return owner;
   }
 
   protected static void register(BiFunction<View, Boolean, Viewed> arrayFactory) {

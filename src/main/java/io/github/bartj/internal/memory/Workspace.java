@@ -2,10 +2,12 @@ package io.github.bartj.internal.memory;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.jspecify.annotations.Nullable;
 
 /** The buffers, arrays and plans that one plan or one phase owns, closed together, newest first. */
 public final class Workspace implements AutoCloseable {
   private final Deque<AutoCloseable> owned = new ArrayDeque<>();
+  private final @Nullable Ledger rehearsal = Ledger.rehearsal();
   private boolean closed;
 
   /** Returns the address of new memory with undefined contents, valid while this is reachable. */
@@ -13,10 +15,15 @@ public final class Workspace implements AutoCloseable {
     return own(Buffer.allocate(bytes)).address();
   }
 
+  /** As {@link #allocate}, for a grid that is padded or oversampled. */
+  public long allocatePadded(long bytes) {
+    return own(Buffer.allocate(bytes, Ledger.Use.PADDING)).address();
+  }
+
   /** As {@link #allocate}, cleared. */
   public long allocateZeros(long bytes) {
     long address = allocate(bytes);
-    Raw.clear(address, bytes);
+    Raw.clear(address, Ledger.skipsWork() ? 0 : bytes);
     return address;
   }
 
@@ -33,7 +40,16 @@ public final class Workspace implements AutoCloseable {
     return next;
   }
 
+  /** Throws unless the owner may run: a rehearsal would leave hollow plans in a real operator. */
+  public void checkRunnable() {
+    checkOpen();
+    if (rehearsal == null && Ledger.skipsWork()) {
+      throw new Ledger.CannotRehearse("an operator that it uses was not made inside the estimate");
+    }
+  }
+
   public synchronized void checkOpen() {
+    Ledger.requireNotOver(rehearsal);
     if (closed) {
       throw new IllegalStateException("the array or plan is closed");
     }

@@ -1,6 +1,7 @@
 package io.github.bartj.internal.parallel;
 
 import io.github.bartj.internal.Settings;
+import io.github.bartj.internal.memory.Ledger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -54,6 +55,9 @@ public final class Pool {
 
   /** Runs tasks 0 to {@code count - 1}, with worker numbers below {@code maxWorkers}. */
   public static void run(int count, int maxWorkers, Task task) {
+    if (Ledger.skipsWork()) {
+      return;
+    }
     int workers = Math.min(Math.min(count, maxWorkers), Settings.THREADS.get());
     if (workers <= 1 || !TAKEN.compareAndSet(false, true)) {
       for (int index = 0; index < count; index++) {

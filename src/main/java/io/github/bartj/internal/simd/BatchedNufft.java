@@ -88,7 +88,7 @@ final class BatchedNufft implements NufftEngine {
     pitch = (long) ((x.cells + x.width - 1) | 1) * BYTES;
     planeBytes = (y.cells * pitch / BYTES | 1) * BYTES;
     footprints = new Footprints(axes, sorted.recordBytes, pitch);
-    grid = owner.allocate(z.cells * planeBytes);
+    grid = owner.allocatePadded(z.cells * planeBytes);
     values = owner.allocate((long) problem.samples() * BYTES);
     bands = Math.ceilDiv(y.cells, BAND_ROWS);
     columnTasks = Math.ceilDiv(x.points, COLUMNS_PER_TASK);

@@ -5,6 +5,7 @@ import static io.github.bartj.internal.memory.View.ELEMENT;
 import io.github.bartj.internal.kernel.Sweep;
 import io.github.bartj.internal.memory.Buffer;
 import io.github.bartj.internal.memory.Holds;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
@@ -106,7 +107,8 @@ final class BlockedSweep implements Sweep.Fused, Pool.Task {
       holds.add(View.of(y));
       dotted = View.of(x).address();
       dottedWith = View.of(y).address();
-      return execute();
+      double sum = execute();
+      return Ledger.skipsWork() ? 1 : sum;
     }
   }
 

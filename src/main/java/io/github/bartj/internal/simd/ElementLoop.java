@@ -2,6 +2,7 @@ package io.github.bartj.internal.simd;
 
 import static io.github.bartj.internal.simd.Lanes.BYTES;
 
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.parallel.Pool;
@@ -61,6 +62,9 @@ final class ElementLoop implements Pool.Task {
   /** Runs a kernel that reads the first {@code inputs} of x and y. */
   static double run(
       Output output, View out, int inputs, View x, View y, float a, float b, Kernel kernel) {
+    if (Ledger.skipsWork()) {
+      return 1;
+    }
     ElementLoop loop = LOOPS.get();
     loop.kernel = kernel;
     loop.output = output;

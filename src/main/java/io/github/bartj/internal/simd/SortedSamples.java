@@ -10,6 +10,7 @@ import static jdk.incubator.vector.FloatVector.broadcast;
 
 import io.github.bartj.internal.kernel.KaiserBessel;
 import io.github.bartj.internal.kernel.NufftEngine.Problem;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.internal.parallel.Pool;
@@ -98,6 +99,9 @@ final class SortedSamples {
     int keys = Math.multiplyExact(rows, groups);
     try (Workspace scratch = new Workspace()) {
       long next = scratch.allocateZeros((keys + 1L) * Integer.BYTES);
+      if (Ledger.skipsWork()) {
+        return;
+      }
       for (long at = 0; at < (long) count * Integer.BYTES; at += Integer.BYTES) {
         increment(next + (Raw.getInt(places + at) + 1L) * Integer.BYTES);
       }

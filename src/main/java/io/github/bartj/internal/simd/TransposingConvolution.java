@@ -66,7 +66,7 @@ final class TransposingConvolution implements CoilConvolutions.Plan {
     bandBytes = strips.lines * hybridLineBytes + PAIR; // odd, to spread over the cache's sets
     int groups = (int) Math.ceilDiv(bandBytes * maps.coils * bands, GROUP_BYTES + GROUP_BYTES / 8);
     group = Math.ceilDiv(maps.coils, groups);
-    hybrid = owner.allocate(bandBytes * group * bands);
+    hybrid = owner.allocatePadded(bandBytes * group * bands);
     workers = new Worker[Pool.workersFor(strips.elements() / strips.problems * maps.coils)];
     Arrays.setAll(workers, _ -> new Worker(owner));
     enter = (task, worker) -> workers[worker].enter(task % strips.count, task / strips.count);

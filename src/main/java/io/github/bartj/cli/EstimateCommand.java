@@ -1,0 +1,148 @@
+package io.github.bartj.cli;
+
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.Json;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.Limit;
+import io.github.bartj.memory.Memory;
+import io.github.bartj.memory.MemoryTrace;
+import io.github.bartj.memory.SliceEstimate;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Rehearses a command line, and prints the memory that it would need. */
+@Command(
+    name = "estimate",
+    description = "Tells the memory that a command would need, without running it.")
+@SuppressWarnings("NullAway.Init")
+final class EstimateCommand implements Callable<Integer> {
+  private static final ScopedValue<EstimateCommand> RUNNING = ScopedValue.newInstance();
+
+  @Spec CommandSpec spec;
+
+  @Option(names = "--json", description = "Print one JSON object.")
+  boolean json;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "COMMAND",
+      description = "pics, ecalib, nlinv, nufft, recon or fbp, with its arguments.")
+  List<String> line = new ArrayList<>();
+
+  private long slices = 1;
+  private boolean firstOnly = true;
+
+  /** Returns an input, or only its first slice while an estimate looks for the fixed cost. */
+  static ComplexArray sliced(ComplexArray input, Axis axis) {
+    if (!RUNNING.isBound()) {
+      return input;
+    }
+    EstimateCommand estimate = RUNNING.get();
+    estimate.slices = Math.max(estimate.slices, input.size(axis));
+    return estimate.firstOnly ? input.slice(axis, 0) : input;
+  }
+
+  @Override
+  public Integer call() {
+    Memory.estimate(() -> rehearse(1));
+    SliceEstimate estimate = Memory.estimate(slices, this::rehearse);
+    spec.commandLine().getOut().println(json ? Json.of(fields(estimate)) : table(estimate));
+    return 0;
+  }
+
+  private void rehearse(long count) {
+    firstOnly = count == 1;
+    ScopedValue.where(RUNNING, this).run(this::runLine);
+  }
+
+  private void runLine() {
+    try {
+      if (List.of("recon", "fbp").contains(line.getFirst())) {
+        PrintWriter silent = new PrintWriter(PrintWriter.nullWriter());
+        var parsed =
+            OwnCommands.parser()
+                .setOut(silent)
+                .setErr(silent)
+                .parseArgs(line.toArray(new String[0]));
+        ((Callable<?>) parsed.subcommand().commandSpec().userObject()).call();
+        return;
+      }
+      Router router =
+          Router.reportingTo(
+              route -> {
+                if (route.engine() == Route.Engine.BART) {
+                  throw new Ledger.CannotRehearse(
+                      route.command() + " would run in embedded BART, because " + route.reason());
+                }
+              });
+      try (FileArguments files = new FileArguments(line)) {
+        router.tryFastPath(files.words(), files.inputs());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (RuntimeException e) {
+      throw e;
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static String table(SliceEstimate estimate) {
+    long peak = estimate.whole().peakBytes();
+    String split =
+        estimate.slices() == 1
+            ? ""
+            : ", of which "
+                + Limit.format(estimate.fixedBytes())
+                + " is fixed and "
+                + Limit.format(estimate.bytesPerSlice())
+                + " is for each of "
+                + estimate.slices()
+                + " slices";
+    return estimate.whole()
+        + "The peak is "
+        + Limit.format(peak)
+        + split
+        + ". The limit is "
+        + Limit.format(Memory.limit())
+        + (peak > Memory.limit() ? ", which is too little." : ".");
+  }
+
+  private static Map<String, Object> fields(SliceEstimate estimate) {
+    List<Object> phases = new ArrayList<>();
+    for (MemoryTrace.Phase phase : estimate.whole().phases()) {
+      Map<String, Object> fields = new LinkedHashMap<>();
+      fields.put("name", phase.name());
+      fields.put("device", phase.device());
+      fields.put("peakBytes", phase.peakBytes());
+      Map<String, Long> items = new LinkedHashMap<>();
+      phase
+          .bytesByUse()
+          .forEach((use, bytes) -> items.put(use.name().toLowerCase(Locale.ROOT), bytes));
+      fields.put("items", items);
+      fields.put("allocations", phase.open());
+      phases.add(fields);
+    }
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("peakBytes", estimate.whole().peakBytes());
+    fields.put("fixedBytes", estimate.fixedBytes());
+    fields.put("bytesPerSlice", estimate.bytesPerSlice());
+    fields.put("slices", estimate.slices());
+    fields.put("limitBytes", Memory.limit());
+    fields.put("phases", phases);
+    return fields;
+  }
+}
