@@ -14,7 +14,6 @@ import io.github.bartj.fft.Fft;
  */
 public final class DataScale {
   private static final Shape CALIBRATION = Shape.of(32, 32, 32);
-  private static final int BUCKET_SHIFT = 19;
 
   private DataScale() {}
 
@@ -48,28 +47,5 @@ public final class DataScale {
       float most = magnitudes.largest();
       return most - high < 2 * (high - median) ? high : most;
     }
-  }
-
-  /** What a sort would put at this place. Only the bucket that holds the place is sorted. */
-  private static float ranked(float[] magnitudes, int[] counts, int place) {
-    int bucket = 0;
-    int rest = place;
-    while (rest >= counts[bucket]) {
-      rest -= counts[bucket++];
-    }
-    float[] members = new float[counts[bucket]];
-    int found = 0;
-    for (float magnitude : magnitudes) {
-      if (bucketOf(magnitude) == bucket) {
-        members[found++] = magnitude;
-      }
-    }
-    Arrays.sort(members);
-    return members[rest];
-  }
-
-  /** The bits of floats that are not negative have the floats' order. */
-  private static int bucketOf(float magnitude) {
-    return Float.floatToRawIntBits(magnitude) >>> BUCKET_SHIFT;
   }
 }

@@ -47,7 +47,9 @@ final class Magnitudes implements AutoCloseable {
       long[] counts = new long[1 << DIGIT_BITS];
       for (long at = start; at < end; at += View.ELEMENT) {
         int leading = Raw.getInt(at) >>> shift;
-        counts[leading & (counts.length - 1)] += leading >>> DIGIT_BITS == prefix ? 1 : 0;
+        if (leading >>> DIGIT_BITS == prefix) {
+          counts[leading & (counts.length - 1)]++;
+        }
       }
       int digit = 0;
       for (; rank >= counts[digit]; digit++) {
