@@ -2,7 +2,8 @@
 # Completes bartj's commands, their options, and files. The program's own help is the source.
 
 _bartj_commands() {
-  "$1" 2>&1 | grep -vE '[.:]' | grep -oE '[a-z][a-z0-9]*'
+  # shellcheck disable=SC2016 # the sentences around the list have backticks
+  "$1" 2>&1 | sed -E '/`/d; s/^.*://'
   "$1" help 2>&1 | sed -nE 's/^  ([a-z]+) .*/\1/p'
 }
 
