@@ -8,14 +8,14 @@ import io.github.bartj.internal.memory.Fit;
 
 /**
  * Predicts which form of a non-uniform normal map is faster. It counts work instead of timing it,
- * so that the same problem always takes the same form. The costs are measured nanoseconds of one
- * core.
+ * so that the same problem always takes the same form. The costs are measured nanoseconds per
+ * channel, on two cores with AVX-512.
  */
 final class NormalCosts {
-  private static final double PER_PADDED_POINT_AND_AXIS = 0.85;
-  private static final double PER_GRID_POINT_AND_AXIS = 0.9;
-  private static final double PER_SAMPLE = 3;
-  private static final double PER_KERNEL_CELL = 0.12;
+  private static final double PER_PADDED_POINT_AND_AXIS = 0.47;
+  private static final double PER_GRID_POINT_AND_AXIS = 1.05;
+  private static final double PER_SAMPLE = 2.8;
+  private static final double PER_KERNEL_CELL = 0.06;
   private static final int CHANNELS_PER_PASS = 8;
 
   private NormalCosts() {}
@@ -37,7 +37,7 @@ final class NormalCosts {
     double samples = (double) nufft.outputShape().elements() / images;
     int width = KaiserBessel.meeting(nufft.tolerance(), policy.oversampling(), gridded).width();
     double grid = space.elements() * Math.pow(policy.oversampling(), gridded);
-    long coils = nufft.inputShape().size(Axis.COIL);
+    long coils = nufft.channels();
     double idleLanes = (double) Math.ceilDiv(coils, CHANNELS_PER_PASS) * CHANNELS_PER_PASS / coils;
     double pair =
         grid * axes * PER_GRID_POINT_AND_AXIS

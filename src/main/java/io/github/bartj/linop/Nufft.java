@@ -108,6 +108,11 @@ public final class Nufft extends LinearOperator {
     return engine.tolerance();
   }
 
+  /** How many images one transform takes. */
+  int channels() {
+    return problem.channels();
+  }
+
   @Override
   public String explain() {
     return super.explain() + String.format(Locale.ROOT, " on %s to %.1e", engine(), tolerance());
