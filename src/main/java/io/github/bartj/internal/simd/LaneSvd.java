@@ -83,7 +83,7 @@ final class LaneSvd {
 
   /** Whole tiles, and an odd number of elements, so that columns fall into different cache sets. */
   private static long strideFor(int length) {
-    return (Math.ceilDiv(length, LaneColumns.TILE) * LaneColumns.TILE + 1L) * PAIR;
+    return ((long) Math.ceilDiv(length, LaneColumns.TILE) * LaneColumns.TILE + 1) * PAIR;
   }
 
   /** Scales to norm 1, so that no product of squares overflows. */
