@@ -14,7 +14,7 @@ begin_checks() {
 use_private_repository() {
   REPOSITORY=$BARTJ_CACHE/test-repository
   rm -rf "$REPOSITORY/io/github/bartj"
-  export MAVEN_ARGS="--batch-mode --quiet -Dmaven.repo.local=$REPOSITORY -Dmaven.repo.local.tail=$HOME/.m2/repository"
+  export MAVEN_ARGS="${MAVEN_ARGS:-} --batch-mode --quiet -Dmaven.repo.local=$REPOSITORY -Dmaven.repo.local.tail=$HOME/.m2/repository"
 }
 
 # check DESCRIPTION COMMAND...: runs the command, and shows its output only if it fails.

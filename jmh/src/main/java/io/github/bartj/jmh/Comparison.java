@@ -28,6 +28,7 @@ import picocli.CommandLine.Parameters;
     description = {
       "Times bartj, warm in JMH, against the stock and the tuned bart executable. Times are medians"
           + " in milliseconds, and the error is the NRMSE against the tuned executable's result.",
+      "Non-Cartesian errors are mostly those of BART's gridder, which grow at odd sizes.",
       "bartj's memory is the growth of its process from before it reads the inputs, without code.",
       "`scripts/benchmark jmh [OPTIONS] [REGEX]` is JMH's own command line, for the other classes."
     })
@@ -79,6 +80,14 @@ public final class Comparison implements Callable<Integer> {
   /** Runs the benchmarks that the arguments name. */
   public static void main(String[] arguments) {
     CommandLine parser = new CommandLine(new Comparison()).setExpandAtFiles(false);
+    parser.setExecutionExceptionHandler(
+        (failure, _, _) -> {
+          if (!(failure instanceof IllegalArgumentException || failure instanceof IOException)) {
+            throw failure;
+          }
+          System.err.println("bartj: " + failure.getMessage());
+          return 1;
+        });
     System.exit(parser.execute(arguments));
   }
 
