@@ -76,6 +76,10 @@ public class CommandBenchmark {
   public void report() throws IOException {
     long bytes = status("VmHWM") - notData() - residentBefore;
     try (ComplexArray expected = ArrayFiles.read(workload.reference())) {
+      if (workload.hasArbitraryPhase()) {
+        ArrayMath.abs(expected, expected);
+        ArrayMath.abs(result.output(), result.output());
+      }
       double error = ArrayMath.nrmse(expected, result.output());
       Files.writeString(Path.of(findings), engine + " " + error + " " + bytes);
     }

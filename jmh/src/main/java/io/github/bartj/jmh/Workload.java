@@ -55,7 +55,7 @@ record Workload(String name, Scan scan, String line, double target) {
           embedded(RADIAL, "nufft -a <traj> <kspace> {out}"),
           embedded(SLICE, "phantom -x256 -s8 {out}"),
           embedded(SLICE, "pics -S -l1 -r0.005 -i30" + PICS),
-          embedded(SLICE, "poisson -Y256 -Z256 -y2 -z2 -C24 {out}"),
+          embedded(SLICE, "poisson -Y96 -Z96 -y2 -z2 -C24 {out}"),
           embedded(CINE, "reshape 1032 128 1 <kspace> {out}"),
           embedded(CINE, "resize -c 0 256 1 256 <kspace> {out}"),
           embedded(CINE, "rss 8 <kspace> {out}"),
@@ -113,6 +113,11 @@ record Workload(String name, Scan scan, String line, double target) {
   /** The tuned executable's result. */
   Path reference() {
     return folder().resolve("reference");
+  }
+
+  /** Each LAPACK gives singular vectors a phase of its own. */
+  boolean hasArbitraryPhase() {
+    return line.startsWith("cc ");
   }
 
   boolean isEmbedded() {
