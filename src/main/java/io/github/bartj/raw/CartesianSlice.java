@@ -67,8 +67,7 @@ final class CartesianSlice extends Slice {
         coverage.isFull()
             ? "fully sampled"
             : String.format(Locale.ROOT, "%.1f %% sampled", 100 * coverage.density());
-    String route =
-        direct ? "inverse FFT" + describeCombination() : describeSolver(ITERATIONS);
+    String route = direct ? "inverse FFT" + describeCombination() : describeSolver(ITERATIONS);
     String planes = coverage.separates() ? ", plane by plane" : "";
     journal.note(Step.SOLVE, route + " (" + sampled + planes + ")");
     if (fills(coverage, direct)) {

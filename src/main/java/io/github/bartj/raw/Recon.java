@@ -67,8 +67,10 @@ public final class Recon {
 
   /** How k-space becomes an image. */
   public enum Method {
-    /** Direct for one coil or full Cartesian sampling, unless a solver's option is set. One
-     * non-Cartesian coil gets the inverse NUFFT, which is more exact than gridding. */
+    /**
+     * Direct for one coil or full Cartesian sampling, unless a solver's option is set. One
+     * non-Cartesian coil gets the inverse NUFFT, which is more exact than gridding.
+     */
     AUTO,
     /** The inverse FFT or gridding, and the root sum of squares, which has no phase. */
     DIRECT,

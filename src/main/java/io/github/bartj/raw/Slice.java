@@ -118,7 +118,7 @@ abstract class Slice implements AutoCloseable {
         .onIteration(state -> span.reach((double) state.iteration() / state.iterations()));
   }
 
-  String describeSolver( int iterations) {
+  String describeSolver(int iterations) {
     return "SENSE with "
         + (choices.prior != null ? "the given prior" : "l1-wavelet " + WEIGHT)
         + ", "

@@ -89,6 +89,17 @@ class ReconTest {
   }
 
   @Test
+  void aSmallCentreIsCompletedAndNoneIsRefused() {
+    ComplexArray kspace = sample(FULL, at -> at[1] % 2 == 0 || Math.abs(at[1] - 22) < 3);
+    ComplexArray zeroFilled = Recon.of(kspace).method(Method.DIRECT).run().image();
+    Recon.Result result = Recon.of(kspace).run();
+    assertThat(result.summary()).contains("NLINV");
+    assertThat(error(OBJECT, result.image())).isLessThan(0.6 * error(OBJECT, zeroFilled));
+    assertThatThrownBy(Recon.of(sample(FULL, at -> at[1] % 2 == 0))::run)
+        .hasMessageContaining("give maps");
+  }
+
+  @Test
   void echoesKeepTheirRelativePhase() {
     ComplexArray turns =
         ComplexArray.generate(Shape.of().with(Axis.ECHO, 2), at -> Complex.polar(1, at[5]));

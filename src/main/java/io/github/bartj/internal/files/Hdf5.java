@@ -89,9 +89,13 @@ public final class Hdf5 {
         return use.apply(new Hdf5(input, file));
       }
     } catch (RuntimeException | StackOverflowError | InternalError e) {
-      // jHDF's outermost message names the structure; others may quote the file's text.
-      boolean named = e.getClass().getName().startsWith("io.jhdf") && e.getMessage() != null;
-      String detail = named ? " (" + printable(e.getMessage()) + ")" : "";
+      // Only jHDF's own messages are about the structure; others may quote the file's text.
+      String detail = "";
+      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+        if (cause.getClass().getName().startsWith("io.jhdf") && cause.getMessage() != null) {
+          detail = " (" + printable(cause.getMessage()) + ")";
+        }
+      }
       throw new IOException(path + ": the HDF5 structure is damaged or unsupported" + detail, e);
     }
   }
