@@ -1,6 +1,7 @@
 package io.github.bartj.cli;
 
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.raw.Scan;
@@ -61,6 +62,7 @@ final class ConvertCommand implements Callable<Integer> {
       throw new IllegalArgumentException(input + " is read as an array, but --part is for scans");
     }
     try (ComplexArray array = ArrayFiles.open(input, entry.name())) {
+      MappedFile.stream(array);
       ArrayFiles.write(output, array, entry.geometry().orElse(null));
     }
     return 0;

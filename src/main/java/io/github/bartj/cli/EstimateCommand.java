@@ -47,12 +47,17 @@ final class EstimateCommand implements Callable<Integer> {
 
   /** Returns an input, or only its first slice while an estimate looks for the fixed cost. */
   static ComplexArray sliced(ComplexArray input, Axis axis) {
+    return takesFirstOf(input.size(axis)) ? input.slice(axis, 0) : input;
+  }
+
+  /** Whether a command is to take only the first of this many slices. */
+  static boolean takesFirstOf(long count) {
     if (!RUNNING.isBound()) {
-      return input;
+      return false;
     }
     EstimateCommand estimate = RUNNING.get();
-    estimate.slices = Math.max(estimate.slices, input.size(axis));
-    return estimate.firstOnly ? input.slice(axis, 0) : input;
+    estimate.slices = Math.max(estimate.slices, count);
+    return estimate.firstOnly;
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.github.bartj.cli;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.linop.Trajectory;
@@ -119,7 +120,9 @@ final class ReconCommand implements Callable<Integer> {
     try (Workspace owner = new Workspace();
         ProgressBar bar = ProgressBar.on(progress)) {
       Recon recon = open(from, owner);
-      Recon.Result result = owner.own(configure(recon, owner).onProgress(bar).run());
+      Recon.Result result =
+          owner.own(
+              configure(recon, owner).onProgress(bar).run(shape -> ResultArray.forFile(to, shape)));
       if (complex) {
         ArrayFiles.write(to, result.image(), result.geometry().orElse(null));
       } else {
@@ -135,7 +138,8 @@ final class ReconCommand implements Callable<Integer> {
     if (scan.isPresent()) {
       Shape shape = scan.get().shape();
       OneShot.expect(shape.elements(), PASSES, trajectory != null || shape.size(Axis.READ) == 1);
-      return Recon.of(scan.get());
+      boolean firstOnly = EstimateCommand.takesFirstOf(shape.size(Axis.SLICE));
+      return Recon.of(firstOnly ? scan.get().select(Axis.SLICE, 0) : scan.get());
     }
     ArrayFiles.Entry entry = ArrayFiles.find(file, selection.variable);
     boolean holdsImages = List.of("NIfTI", "HDF5").contains(ArrayFiles.format(file));
@@ -145,7 +149,9 @@ final class ReconCommand implements Callable<Integer> {
               + ": holds real numbers, as images do and k-space does not; `bartj convert` takes it");
     }
     OneShot.expect(entry.shape().elements(), PASSES, trajectory != null);
-    return Recon.of(owner.own(ArrayFiles.open(file, entry.name())));
+    ComplexArray kspace = owner.own(ArrayFiles.open(file, entry.name()));
+    MappedFile.stream(kspace);
+    return Recon.of(EstimateCommand.sliced(kspace, Axis.SLICE));
   }
 
   private Recon configure(Recon recon, Workspace owner) throws IOException {
@@ -169,7 +175,9 @@ final class ReconCommand implements Callable<Integer> {
       recon.virtualCoils(coils);
     }
     if (maps != null) {
-      recon.maps(owner.own(ArrayFiles.open(maps, "")));
+      ComplexArray given = owner.own(ArrayFiles.open(maps, ""));
+      MappedFile.stream(given);
+      recon.maps(EstimateCommand.sliced(given, Axis.SLICE));
     }
     if (lambda != null) {
       recon.prior(Priors.wavelet(lambda));

@@ -132,15 +132,29 @@ public final class ArrayFiles {
     write(file, array, null);
   }
 
-  /** Writes an image, with its geometry if it has one and the format is NIfTI. */
-  public static void write(Path file, ComplexArray image, @Nullable Geometry geometry)
+  /** Writes an array, with its geometry if it has one and the format is NIfTI. */
+  public static void write(Path file, ComplexArray array, @Nullable Geometry geometry)
+      throws IOException {
+    write(file, array, geometry, false);
+  }
+
+  /**
+   * Writes an image for viewers: NIfTI gets the magnitudes, and other formats the array as it is.
+   */
+  public static void writeImage(Path file, ComplexArray image, @Nullable Geometry geometry)
+      throws IOException {
+    write(file, image, geometry, true);
+  }
+
+  private static void write(
+      Path file, ComplexArray image, @Nullable Geometry geometry, boolean forViewers)
       throws IOException {
     ArrayFormat format = formatToWrite(file);
     try (ComplexArray onHost = image.to(Device.cpu())) {
       if (Ledger.skipsWork()) {
         onHost.share(); // What an estimate leaves open is its output.
       } else if (format instanceof NiftiFormat nifti) {
-        nifti.write(file, onHost, geometry);
+        nifti.write(file, onHost, geometry, forViewers);
       } else {
         format.write(file, onHost);
       }

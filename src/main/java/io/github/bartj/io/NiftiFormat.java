@@ -80,10 +80,11 @@ final class NiftiFormat implements ArrayFormat {
 
   @Override
   public void write(Path file, ComplexArray array) throws IOException {
-    write(file, array, null);
+    write(file, array, null, false);
   }
 
-  void write(Path file, ComplexArray array, @Nullable Geometry geometry) throws IOException {
+  void write(Path file, ComplexArray array, @Nullable Geometry geometry, boolean magnitudes)
+      throws IOException {
     ComplexArray image =
         array.size(Axis.PHASE2) == 1 ? array.transpose(Axis.PHASE2, Axis.SLICE) : array;
     long[] all = image.shape().sizes();
@@ -95,23 +96,18 @@ final class NiftiFormat implements ArrayFormat {
       throw new IOException(
           file + ": NIfTI holds 7 axes of up to 32767 positions, and not " + array.shape());
     }
-    boolean complex = !isReal(image);
+    boolean complex = !magnitudes && !Payload.isReal(array);
     try (PendingFile output = new PendingFile(file)) {
       OutputStream plain = Channels.newOutputStream(output.channel());
       boolean packs = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
       try (OutputStream stream = packs ? new QuickGzip(plain) : plain) {
         stream.write(NiftiHeader.encode(sizes, complex, geometry).array());
         Payload.writeParts(
-            Channels.newChannel(stream), image, complex ? Payload.BOTH : Payload.REAL);
+            Channels.newChannel(stream),
+            image,
+            complex ? Payload.BOTH : magnitudes ? Payload.MAGNITUDE : Payload.REAL);
       }
       output.commit();
-    }
-  }
-
-  private static boolean isReal(ComplexArray image) {
-    try (ComplexArray rest = ArrayMath.real(image.like(image.shape()), image)) {
-      ArrayMath.combine(rest, 1, image, -1, rest);
-      return ArrayMath.norm(rest) == 0;
     }
   }
 

@@ -30,6 +30,7 @@ record Payload(
   static final int REAL = 0;
   static final int IMAGINARY = 1;
   static final int BOTH = 2;
+  static final int MAGNITUDE = 3;
 
   /** Elements per system call. A ByteBuffer cannot span 2 GiB. */
   private static final int CHUNK = 1 << 17;
@@ -58,7 +59,9 @@ record Payload(
     writeParts(output.channel(), array, BOTH);
   }
 
-  /** Appends {@link #REAL} parts, {@link #IMAGINARY} parts or {@link #BOTH} in turn. */
+  /**
+   * Appends {@link #REAL} parts, {@link #IMAGINARY} parts, {@link #BOTH} in turn, or magnitudes.
+   */
   static void writeParts(WritableByteChannel output, ComplexArray array, int part)
       throws IOException {
     try (ComplexArray packed = array.contiguous()) {
@@ -67,8 +70,14 @@ record Payload(
         ByteBuffer bytes = chunk(packed.segment(), first);
         if (part != BOTH) {
           parts.clear().order(LITTLE_ENDIAN);
-          for (int at = part * Float.BYTES; at < bytes.limit(); at += View.ELEMENT) {
-            parts.putInt(bytes.getInt(at));
+          for (int at = 0; at < bytes.limit(); at += View.ELEMENT) {
+            double real = bytes.getFloat(at);
+            double imaginary = bytes.getFloat(at + Float.BYTES);
+            parts.putFloat(
+                (float)
+                    (part == MAGNITUDE
+                        ? Math.sqrt(real * real + imaginary * imaginary)
+                        : part == REAL ? real : imaginary));
           }
           bytes = parts.flip();
         }
@@ -77,6 +86,21 @@ record Payload(
         }
         MappedFile.forget(packed);
       }
+    }
+  }
+
+  static boolean isReal(ComplexArray array) {
+    try (ComplexArray packed = array.contiguous()) {
+      for (long first = 0; first < packed.shape().elements(); first += CHUNK) {
+        ByteBuffer bytes = chunk(packed.segment(), first);
+        for (int at = Float.BYTES; at < bytes.limit(); at += View.ELEMENT) {
+          if (bytes.getFloat(at) != 0) {
+            return false;
+          }
+        }
+        MappedFile.forget(packed);
+      }
+      return true;
     }
   }
 

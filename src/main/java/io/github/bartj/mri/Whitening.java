@@ -8,6 +8,7 @@ import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.internal.backend.LinearAlgebra;
 import io.github.bartj.internal.backend.LinearAlgebra.Form;
+import io.github.bartj.internal.memory.Ledger;
 
 /**
  * Makes the coils' noise independent and equally strong, as BART's {@code whiten}: it multiplies
@@ -74,7 +75,7 @@ public final class Whitening {
     } catch (IllegalArgumentException notPositive) {
       return false;
     }
-    for (int coil = 0; coil < coils; coil++) {
+    for (int coil = 0; coil < coils && !Ledger.skipsWork(); coil++) {
       if (gram.get(coil, coil).real() < Math.sqrt(SINGULAR)) {
         return false;
       }

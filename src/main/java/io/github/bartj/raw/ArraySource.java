@@ -5,12 +5,15 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.View;
 import io.github.bartj.raw.Scan.Part;
 import java.util.Arrays;
 
 /** K-space that is an array already, in memory or mapped. */
 record ArraySource(ComplexArray kspace) implements Source {
   private static final int MOST_COILS = 128;
+  private static final int SURVEYED = 16;
 
   @Override
   public Encoding encoding() {
@@ -27,6 +30,11 @@ record ArraySource(ComplexArray kspace) implements Source {
     try (ComplexArray box = region.of(kspace).copy()) {
       return box.to(Device.cpu());
     }
+  }
+
+  @Override
+  public boolean isHollow() {
+    return Ledger.isHollow(View.of(kspace).address());
   }
 
   /** Samples along axis 0 and readouts along axis 1 move on by one axis, as BART has them. */
@@ -76,7 +84,10 @@ record ArraySource(ComplexArray kspace) implements Source {
   }
 
   private boolean peaksInMiddle(Axis axis) {
-    try (ComplexArray profile = ArrayMath.rss(kspace, shape().without(axis).axes())) {
+    long[] sizes = shape().sizes();
+    Arrays.setAll(sizes, i -> i == axis.index() ? sizes[i] : Math.min(sizes[i], SURVEYED));
+    try (ComplexArray middle = kspace.centre(Shape.of(sizes)).copy();
+        ComplexArray profile = ArrayMath.rss(middle, shape().without(axis).axes())) {
       float[] norms = profile.magnitudes();
       int peak = 0;
       for (int i = 1; i < norms.length; i++) {

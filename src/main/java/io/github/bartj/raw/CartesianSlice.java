@@ -4,6 +4,9 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.Limit;
+import io.github.bartj.internal.memory.View;
 import io.github.bartj.mri.DataScale;
 import io.github.bartj.mri.Nlinv;
 import io.github.bartj.mri.Pics;
@@ -13,6 +16,7 @@ import io.github.bartj.raw.Scan.Part;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,15 +30,18 @@ final class CartesianSlice extends Slice {
   private static final int LEAST_CENTRE = 10;
 
   private static final int LEAST_CENTRE_TO_COMPLETE = 3;
-  private static final int COMPLETING_STEPS = 12;
+  private static final int COMPLETING_STEPS = 11;
 
   /** The axis along which a block holds its planes, each of them contiguous. */
   private static final Axis PLANES = Axis.MAPS;
 
   private boolean prepared;
-  private @Nullable ComplexArray centre;
+
   private @Nullable ComplexArray maps;
-  private @Nullable PlaneMaps planeMaps;
+  private @Nullable Calibration calibration;
+
+  private record Job(
+      Slabs slabs, Coverage coverage, boolean direct, ComplexArray image, Span span) {}
 
   CartesianSlice(Plan plan, Region region) {
     super(plan, region);
@@ -43,8 +50,7 @@ final class CartesianSlice extends Slice {
   @Override
   boolean reconstruct(Region frame, ComplexArray image, Span span) throws IOException {
     try (Slabs slabs = new Slabs(plan, Part.KSPACE, frame)) {
-      Coverage coverage = new Coverage(slabs.shape());
-      slabs.forEach(coverage::add);
+      Coverage coverage = plan.source().inspect(slabs::coverage);
       if (coverage.isEmpty()) {
         return false;
       }
@@ -53,11 +59,12 @@ final class CartesianSlice extends Slice {
         prepare(slabs, direct);
       }
       note(coverage, direct);
-      if (coverage.separates()) {
-        solvePlanes(slabs, coverage, direct, image, span);
-      } else {
-        solveWhole(slabs, coverage, direct, image, span);
-      }
+      Job job = new Job(slabs, coverage, direct, image, span);
+      Optional<ComplexArray> newMaps =
+          coverage.separates()
+              ? fitPlanes(frame, job)
+              : fitted(frame, 1, _ -> () -> solveWhole(job));
+      newMaps.ifPresent(made -> maps = owned.own(made));
       return true;
     }
   }
@@ -81,14 +88,23 @@ final class CartesianSlice extends Slice {
         && (!direct || coverage.isFull());
   }
 
-  private void prepare(Slabs first, boolean direct) throws IOException {
+  private void prepare(Slabs first, boolean direct) {
     boolean calibrates = !direct && choices.maps == null && plan.coils() > 1;
-    try (ComplexArray lines = calibrates ? calibrationLines(first) : first.centre(CENTRE)) {
-      chooseCompression(lines);
-      centre = calibrates ? owned.own(compress(lines)) : null;
-    }
-    if (!direct) {
-      ComplexArray known = knownMaps();
+    ComplexArray lines =
+        plan.source()
+            .inspect(
+                () -> {
+                  try (ComplexArray all =
+                      calibrates ? calibrationLines(first) : first.centre(CENTRE)) {
+                    chooseCompression(all);
+                    return compress(all);
+                  }
+                });
+    if (calibrates) {
+      calibration = owned.own(plan.source().inspect(() -> new Calibration(lines, plan.solved())));
+    } else {
+      lines.close();
+      ComplexArray known = direct ? null : knownMaps();
       maps = known == null ? null : owned.own(known);
     }
     prepared = !direct;
@@ -126,13 +142,19 @@ final class CartesianSlice extends Slice {
     }
   }
 
-  /** Fills the gaps of the central lines, which is a small problem at their low resolution. */
+  /** Fills the gaps of the central lines. NLINV's maps have detail in proportion to its grid. */
   private static ComplexArray completed(ComplexArray lines) {
     Shape small = lines.shape().with(Axis.READ, Math.min(CENTRE, lines.size(Axis.READ)));
-    try (ComplexArray measured = lines.centre(small).copy();
+    Axis[] axes = small.only(Axis.spatial()).axes();
+    Shape grid = small;
+    for (Axis axis : axes) {
+      grid = grid.with(axis, (axes.length == 3 ? 2 : 5) * small.size(axis));
+    }
+    try (ComplexArray measured = ArrayMath.resize(lines.centre(small), grid);
         Nlinv.Result factors = Nlinv.of(measured).iterations(COMPLETING_STEPS).run();
         ComplexArray coils = ArrayMath.multiply(factors.image(), factors.maps())) {
-      return ArrayMath.resize(Transforms.toKspace(coils, Axis.spatial()), lines.shape());
+      return ArrayMath.resize(
+          Transforms.toKspace(coils, Axis.spatial()).centre(small), lines.shape());
     }
   }
 
@@ -157,53 +179,91 @@ final class CartesianSlice extends Slice {
       box = box.with(axis, Math.min(size, box.size(axis)));
     }
     try (ComplexArray sampled = Coverage.sampled(lines.centre(box), Axis.COIL)) {
-      return ArrayMath.realDot(sampled, sampled) == (double) sampled.shape().elements();
+      return Ledger.skipsWork()
+          || ArrayMath.realDot(sampled, sampled) == (double) sampled.shape().elements();
     }
   }
 
-  private void solveWhole(
-      Slabs slabs, Coverage coverage, boolean direct, ComplexArray image, Span span)
-      throws IOException {
-    Span solving = span;
-    if (!direct && maps == null && centre != null) {
-      maps = owned.own(espirit(centre, plan.solved(), span.part(0, CALIBRATING)));
-      solving = span.part(CALIBRATING, 1);
-    }
-    try (ComplexArray kspace =
-        ComplexArray.allocate(slabs.shape().with(Axis.COIL, compressedCoils()))) {
-      slabs.forEach(
-          (slab, first) -> {
-            try (ComplexArray fewer = compress(slab)) {
-              kspace.range(Axis.PHASE2, first, first + slab.size(Axis.PHASE2)).copyFrom(fewer);
-            }
-          });
-      solve(kspace, direct ? null : maps, coverage, 0, image, solving);
+  /** Returns the maps if it had to make them. */
+  private Optional<ComplexArray> solveWhole(Job job) throws IOException {
+    boolean calibrates = !job.direct() && maps == null;
+    Span span = job.span();
+    try (ComplexArray made = calibrates ? calibration().whole(span.part(0, CALIBRATING)) : null;
+        ComplexArray kspace =
+            ComplexArray.allocate(job.slabs().shape().with(Axis.COIL, compressedCoils()))) {
+      job.slabs()
+          .forEach(
+              (slab, first) -> {
+                try (ComplexArray fewer = compress(slab)) {
+                  kspace.range(Axis.PHASE2, first, first + slab.size(Axis.PHASE2)).copyFrom(fewer);
+                }
+              });
+      ComplexArray used = job.direct() ? null : calibrates ? made : maps;
+      solve(
+          kspace, used, job.coverage(), 0, job.image(), span.part(calibrates ? CALIBRATING : 0, 1));
+      return Optional.ofNullable(made).map(ComplexArray::share);
     }
   }
 
-  private void solvePlanes(
-      Slabs slabs, Coverage coverage, boolean direct, ComplexArray image, Span span)
+  private Optional<ComplexArray> fitPlanes(Region frame, Job job) {
+    double scale = job.direct() ? 0 : plan.source().inspect(() -> brightness(job.slabs()));
+    // Half of the limit is left to the solver and to the pages of the files that are streamed.
+    long planeBytes =
+        plan.solved().without(Axis.READ).elements() * compressedCoils() * View.ELEMENT;
+    long most =
+        Math.clamp(
+            Limit.BYTES.get() / 2 / planeBytes,
+            1,
+            Math.min(choices.block, job.image().size(Axis.READ)));
+    return fitted(frame, most, size -> () -> solvePlanes(job, scale, size));
+  }
+
+  /** Returns the maps if it made them and has room to keep them for further frames. */
+  private Optional<ComplexArray> solvePlanes(Job job, double scale, long blockSize)
       throws IOException {
+    ComplexArray image = job.image();
     long count = image.size(Axis.READ);
     long offset = plan.solved().size(Axis.READ) / 2 - count / 2;
-    double scale = direct ? 0 : brightness(slabs);
-    for (long from = 0; from < count; from += Math.min(choices.block, count)) {
-      long to = from + Math.min(choices.block, count - from);
-      try (ComplexArray block = readPlanes(slabs, offset + from, offset + to)) {
-        for (long x = from; x < to; x++) {
-          Span share = span.share(x, count);
-          ComplexArray kspace = block.slice(PLANES, x - from);
-          ComplexArray plane = image.slice(Axis.READ, x);
-          if (ArrayMath.norm(kspace) == 0) {
-            plane.fill(0, 0);
-            continue;
+    boolean keeps = !job.direct() && maps == null && frameCount() > 1 && blockSize >= count;
+    try (ComplexArray kept =
+        keeps ? ComplexArray.zeros(plan.solved().with(Axis.COIL, compressedCoils())) : null) {
+      for (long round = 0; round < Ledger.rounds(Math.ceilDiv(count, blockSize)); round++) {
+        long from = round * blockSize;
+        long to = Math.min(from + blockSize, count);
+        try (ComplexArray block = readPlanes(job.slabs(), offset + from, offset + to)) {
+          // Each plane's image replaces its first coil, so the output is written block by block.
+          ComplexArray images =
+              block
+                  .centre(
+                      image
+                          .shape()
+                          .without(Axis.READ)
+                          .broadcast(block.shape().only(Axis.COIL, PLANES)))
+                  .slice(Axis.COIL, 0);
+          for (long i = 0; i < Ledger.rounds(to - from); i++) {
+            Span share = job.span().share(from + i, count);
+            long x = offset + from + i;
+            try (ComplexArray coilMaps =
+                job.direct() ? null : mapsAt(x, share.part(0, CALIBRATING))) {
+              if (kept != null && coilMaps != null) {
+                kept.slice(Axis.READ, x).copyFrom(coilMaps);
+              }
+              ComplexArray kspace = block.slice(PLANES, i);
+              if (ArrayMath.norm(kspace) > 0) {
+                solve(
+                    kspace,
+                    coilMaps,
+                    job.coverage(),
+                    scale,
+                    images.slice(PLANES, i),
+                    share.part(CALIBRATING, 1));
+              }
+            }
           }
-          try (ComplexArray coilMaps =
-              direct ? null : mapsAt(offset + x, share.part(0, CALIBRATING))) {
-            solve(kspace, coilMaps, coverage, scale, plane, share.part(CALIBRATING, 1));
-          }
+          image.range(Axis.READ, from, to).copyFrom(images.transpose(Axis.READ, PLANES));
         }
       }
+      return Optional.ofNullable(kept).map(ComplexArray::share);
     }
   }
 
@@ -233,14 +293,11 @@ final class CartesianSlice extends Slice {
   }
 
   private ComplexArray mapsAt(long x, Span span) {
-    if (maps != null) {
-      return maps.slice(Axis.READ, x).copy();
-    }
-    if (planeMaps == null) {
-      boolean keep = frameCount() > 1 && choices.block >= plan.matrix().size(Axis.READ);
-      planeMaps = owned.own(new PlaneMaps(Objects.requireNonNull(centre), plan.solved(), keep));
-    }
-    return planeMaps.at(x, span);
+    return maps != null ? maps.slice(Axis.READ, x).copy() : calibration().plane(x, span);
+  }
+
+  private Calibration calibration() {
+    return Objects.requireNonNull(calibration);
   }
 
   /** Overwrites k-space. Without maps it takes the direct route; a scale of 0 is estimated. */
@@ -255,7 +312,8 @@ final class CartesianSlice extends Slice {
     ComplexArray solved;
     if (coilMaps == null) {
       ComplexArray full = fills ? PartialFourier.fill(kspace, coverage) : kspace.share();
-      solved = Lines.replace(full, lines -> combine(Transforms.toImage(lines, Axis.spatial())));
+      solved =
+          Lines.replace(full, lines -> combineCoils(Transforms.toImage(lines, Axis.spatial())));
     } else {
       Pics pics = solver(kspace, coilMaps, ITERATIONS, span);
       solved = (scale > 0 ? pics.scale(scale) : pics).run();

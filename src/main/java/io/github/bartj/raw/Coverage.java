@@ -4,6 +4,7 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Ledger;
 import java.util.Arrays;
 import java.util.List;
 
@@ -41,6 +42,13 @@ final class Coverage {
       extend(Axis.READ, pattern, 0);
       extend(Axis.PHASE1, linePattern, 0);
       extend(Axis.PHASE2, linePattern, firstPartition);
+    }
+    if (Ledger.skipsWork()) {
+      // An estimate without samples takes every other line to be measured.
+      Arrays.fill(from, 0);
+      Arrays.setAll(to, grid::size);
+      samples = (double) grid.elements() / 2;
+      lines = samples / span(Axis.READ);
     }
   }
 

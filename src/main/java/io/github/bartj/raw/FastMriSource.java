@@ -5,6 +5,7 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.files.Hdf5;
 import io.github.bartj.internal.files.Numbers;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.raw.Scan.Part;
 import io.jhdf.api.Dataset;
@@ -69,7 +70,7 @@ record FastMriSource(
             if (!Arrays.equals(hdf.sizes(kspace), stored)) {
               throw hdf.input().failure("has changed since it was opened");
             }
-            for (long i = 0; i < slices.size(Axis.SLICE); i++) {
+            for (long i = 0; i < slices.size(Axis.SLICE) && !Ledger.skipsWork(); i++) {
               long number = region.start(Axis.SLICE) + i;
               hdf.read(kspace, number, number + 1, View.of(slice).address());
               slices.slice(Axis.SLICE, i).copyFrom(slice.transpose(Axis.READ, Axis.PHASE1));

@@ -1,5 +1,6 @@
 package io.github.bartj.raw;
 
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.raw.Recon.Step;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -56,7 +57,7 @@ final class Journal {
     if (Thread.currentThread().isInterrupted()) {
       throw new CancellationException("the reconstruction was cancelled");
     }
-    if (fraction > reported) {
+    if (fraction > reported && !Ledger.skipsWork()) {
       reported = Math.min(fraction, 1);
       listener.accept(reported);
     }

@@ -4,6 +4,7 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.Nufft;
 import io.github.bartj.linop.Trajectory;
@@ -13,6 +14,7 @@ import io.github.bartj.raw.Journal.Span;
 import io.github.bartj.raw.Recon.Step;
 import io.github.bartj.raw.Scan.Part;
 import java.io.IOException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A slice or slab whose samples lie on a trajectory. */
@@ -80,37 +82,49 @@ final class NonCartesianSlice extends Slice {
       if (frame == null) {
         return false;
       }
-      if (choices.direct(false)) {
-        journal.note(Step.SOLVE, "gridding with density compensation" + describeCombination());
-        try (ComplexArray coilImages = grid(frame);
-            ComplexArray combined = combine(coilImages)) {
-          image.copyFrom(combined);
-        }
-        return true;
-      }
-      Span solving = maps == null ? span.part(CALIBRATING, 1) : span;
-      if (maps == null) {
+      if (maps == null && !choices.direct(false)) {
         chooseCompression(frame.kspace());
-        ComplexArray known = knownMaps();
-        maps = owned.own(known != null ? known : calibrate(frame, span.part(0, CALIBRATING)));
       }
-      boolean inverts = choices.direct(plan.coils() == 1);
-      String route = inverts ? "inverse NUFFT" : describeSolver(ITERATIONS);
-      journal.note(Step.SOLVE, route + " (density-weighted)");
-      try (ComplexArray kspace = compress(frame.kspace());
-          ComplexArray roots = ArrayMath.sqrt(frame.weights().copy(), frame.weights())) {
-        Pics pics = solver(kspace, maps, inverts ? INVERSE_ITERATIONS : ITERATIONS, solving);
-        pics.trajectory(frame.trajectory()).pattern(roots);
-        try (ComplexArray solved = (inverts ? pics.prior(Priors.l2(0)) : pics).run()) {
-          image.copyFrom(solved);
-        }
-      }
+      fitted(position, 1, _ -> () -> solve(frame, image, span))
+          .ifPresent(made -> maps = owned.own(made));
       return true;
     }
   }
 
+  /** Returns the maps if it had to make them. */
+  private Optional<ComplexArray> solve(Frame frame, ComplexArray image, Span span)
+      throws IOException {
+    if (choices.direct(false)) {
+      journal.note(Step.SOLVE, "gridding with density compensation" + describeCombination());
+      try (ComplexArray coilImages = grid(frame);
+          ComplexArray combined = combineCoils(coilImages)) {
+        image.copyFrom(combined);
+      }
+      return Optional.empty();
+    }
+    boolean inverts = choices.direct(plan.coils() == 1);
+    String route = inverts ? "inverse NUFFT" : describeSolver(ITERATIONS);
+    journal.note(Step.SOLVE, route + " (density-weighted)");
+    Span solving = span.part(maps == null ? CALIBRATING : 0, 1);
+    try (ComplexArray used =
+            maps != null ? maps.share() : findMaps(frame, span.part(0, CALIBRATING));
+        ComplexArray kspace = compress(frame.kspace());
+        ComplexArray roots = ArrayMath.sqrt(frame.weights().copy(), frame.weights())) {
+      Pics pics = solver(kspace, used, inverts ? INVERSE_ITERATIONS : ITERATIONS, solving);
+      pics.trajectory(frame.trajectory()).pattern(roots);
+      try (ComplexArray solved = (inverts ? pics.prior(Priors.l2(0)) : pics).run()) {
+        image.copyFrom(solved);
+      }
+      return maps == null ? Optional.of(used.share()) : Optional.empty();
+    }
+  }
+
   /** Together the frames fill the centre of k-space even where each alone does not. */
-  private ComplexArray calibrate(Frame current, Span span) throws IOException {
+  private ComplexArray findMaps(Frame current, Span span) throws IOException {
+    ComplexArray known = knownMaps();
+    if (known != null) {
+      return known;
+    }
     journal.note(Step.CALIBRATE, "ESPIRiT on the gridded centre of k-space");
     try (ComplexArray sum = frameCount() == 1 ? grid(current) : gridAll(span);
         ComplexArray fewer = compress(sum)) {
@@ -159,17 +173,14 @@ final class NonCartesianSlice extends Slice {
     }
   }
 
-  private ComplexArray coordinates(Region position) throws IOException {
+  private ComplexArray coordinates(Region position) {
     Region first = position.range(Axis.AVERAGE, 0, 1);
     if (choices.trajectory == null) {
-      return plan.source().coordinates(first).orElseThrow();
+      return plan.source().inspect(() -> plan.source().coordinates(first).orElseThrow());
     }
     try (ComplexArray cycles = choices.trajectory.cycles(plan.matrix())) {
-      return first
-          .in(cycles.shape(), plan.source().shape())
-          .range(Axis.AVERAGE, 0, 1)
-          .of(cycles)
-          .copy();
+      Region own = first.in(cycles.shape(), plan.source().shape()).range(Axis.AVERAGE, 0, 1);
+      return Ledger.onRealData(cycles, own.of(cycles)::copy);
     }
   }
 }

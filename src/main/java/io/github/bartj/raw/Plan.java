@@ -3,7 +3,6 @@ package io.github.bartj.raw;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.Shape;
 import io.github.bartj.raw.Recon.Step;
-import java.io.IOException;
 
 /**
  * What all pieces of one run share.
@@ -36,9 +35,9 @@ record Plan(
         .axes();
   }
 
-  static Plan of(Source source, Choices choices, Journal journal) throws IOException {
+  static Plan of(Source source, Choices choices, Journal journal) {
     Encoding encoding = source.encoding();
-    Lines lines = new Lines(source, choices, journal);
+    Lines lines = source.inspect(() -> new Lines(source, choices, journal));
     if (choices.trajectory != null || !encoding.cartesian()) {
       Shape matrix = NonCartesianSlice.matrix(source, choices);
       return new Plan(source, choices, journal, lines, false, matrix, matrix, matrix);

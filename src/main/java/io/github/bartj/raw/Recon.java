@@ -1,9 +1,9 @@
 package io.github.bartj.raw;
 
-import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.io.Geometry;
 import io.github.bartj.linop.Trajectory;
@@ -96,10 +96,7 @@ public final class Recon {
 
     /** Writes the image. NIfTI gets the geometry and, as its viewers expect, the magnitudes. */
     public void write(Path file) throws IOException {
-      boolean nifti = file.toString().toLowerCase(Locale.ROOT).matches("(?s).*\\.nii(\\.gz)?");
-      try (ComplexArray values = nifti ? ArrayMath.abs(image) : image.share()) {
-        ArrayFiles.write(file, values, geometry.orElse(null));
-      }
+      ArrayFiles.writeImage(file, image, geometry.orElse(null));
     }
 
     @Override
@@ -196,8 +193,9 @@ public final class Recon {
   }
 
   /**
-   * Holds at most this many positions along a 3D scan's readout in memory, and reads the scan again
-   * for each such block. The image is the same, bit for bit.
+   * Holds at most this many positions along a 3D scan's readout in memory, where by default it
+   * holds as many as the memory limit allows, and reads the scan again for each such block. The
+   * image is the same, bit for bit.
    */
   public Recon blockSize(long positions) {
     choices.block = positive(positions, "the block size");
@@ -232,10 +230,12 @@ public final class Recon {
         reconstruct(plan, arranged.region(), image);
         return new Result(image.share(), geometry(plan), journal.steps());
       }
-    } catch (IOException e) {
+    } catch (IOException | UncheckedIOException e) {
       // An interrupt closes the file's channel; report it as what it is.
       journal.all().reach(0);
-      throw new UncheckedIOException(e.getMessage(), e);
+      throw e instanceof IOException io
+          ? new UncheckedIOException(io.getMessage(), io)
+          : (UncheckedIOException) e;
     }
   }
 
@@ -247,7 +247,7 @@ public final class Recon {
       Axis coils =
           choices.coilAxis != null
               ? choices.coilAxis
-              : guesses ? array.likelyCoilAxis() : Axis.COIL;
+              : guesses ? array.inspect(array::likelyCoilAxis) : Axis.COIL;
       if (coils != Axis.COIL) {
         journal.note(Step.COIL_AXIS, "axis " + coils.index() + " of " + array.shape());
         source = array.withCoilsFrom(coils);
@@ -285,7 +285,7 @@ public final class Recon {
         }
       }
     }
-    if (!anySamples) {
+    if (!anySamples && !Ledger.skipsWork()) {
       throw new IllegalArgumentException("k-space (" + all.size() + ") is all zero");
     }
     plan.journal().all().reach(1);

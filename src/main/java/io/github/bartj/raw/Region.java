@@ -3,6 +3,7 @@ package io.github.bartj.raw;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Ledger;
 import java.util.stream.LongStream;
 
 /** A box in an array of some shape. */
@@ -26,7 +27,7 @@ record Region(long[] start, Shape size) {
   Iterable<Region> split(Axis... axes) {
     Shape counts = size.only(axes);
     return () ->
-        LongStream.range(0, counts.elements())
+        LongStream.range(0, Ledger.rounds(counts.elements()))
             .mapToObj(number -> piece(counts.indices(number), size.without(axes)))
             .iterator();
   }

@@ -5,6 +5,7 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.files.Hdf5;
 import io.github.bartj.internal.files.InputFile;
+import io.github.bartj.internal.memory.View;
 import io.github.bartj.io.Geometry;
 import io.github.bartj.linop.Trajectory;
 import java.io.IOException;
@@ -95,6 +96,11 @@ public final class Scan {
    */
   public Shape shape() {
     return region.size();
+  }
+
+  /** Returns the bytes that {@link #kspace} takes. The scan itself holds no native memory. */
+  public long nbytes() {
+    return shape().elements() * View.ELEMENT;
   }
 
   /** Returns the size of the image that the scan was planned for. */

@@ -4,6 +4,7 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.raw.Scan.Part;
 import java.io.IOException;
 import java.util.function.ObjLongConsumer;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** One frame of Cartesian k-space on the grid that is solved, a few partitions at a time. */
 final class Slabs implements AutoCloseable {
   /** Fixed, so that the rounding does not depend on how much memory a run may use. */
-  private static final long SLAB_ELEMENTS = 1 << 19;
+  private static final long SLAB_ELEMENTS = 1 << 17;
 
   private final Plan plan;
   private final Part part;
@@ -34,11 +35,18 @@ final class Slabs implements AutoCloseable {
     return plan.solved().with(Axis.COIL, frame.size().size(Axis.COIL));
   }
 
+  Coverage coverage() throws IOException {
+    Coverage coverage = new Coverage(shape());
+    forEach(coverage::add);
+    return coverage;
+  }
+
   /** Lends each slab in turn, with the number of its first partition. */
   void forEach(ObjLongConsumer<ComplexArray> action) throws IOException {
     long partitions = shape().size(Axis.PHASE2);
     long thickness = thickness();
-    for (long first = 0; first < partitions; first += thickness) {
+    for (long round = 0; round < Ledger.rounds(Math.ceilDiv(partitions, thickness)); round++) {
+      long first = round * thickness;
       try (ComplexArray slab = read(first, Math.min(first + thickness, partitions))) {
         action.accept(slab, first);
       }

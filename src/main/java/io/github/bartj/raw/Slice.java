@@ -4,6 +4,9 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Fit;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.mri.CoilCompression;
 import io.github.bartj.mri.Espirit;
@@ -13,6 +16,7 @@ import io.github.bartj.raw.Journal.Span;
 import io.github.bartj.raw.Recon.Step;
 import java.io.IOException;
 import java.util.Locale;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class Slice implements AutoCloseable {
   /** The lines about the centre of k-space that are kept for calibration. */
-  static final int CENTRE = 32;
+  static final int CENTRE = 24;
 
   /** The share of a frame's time that calibration takes, for reporting progress. */
   static final double CALIBRATING = 0.3;
@@ -69,7 +73,7 @@ abstract class Slice implements AutoCloseable {
     int kept =
         choices.virtualCoils > 0
             ? choices.virtualCoils
-            : Math.max(FEW_COILS, all.keepEnergy(KEPT_ENERGY).coils());
+            : Ledger.skipsWork() ? coils : Math.max(FEW_COILS, all.keepEnergy(KEPT_ENERGY).coils());
     if (kept < coils) {
       compression = all.keep(kept);
       String text = "%d to %d coils, with %.2f %% of the energy";
@@ -104,10 +108,21 @@ abstract class Slice implements AutoCloseable {
 
   /** ESPIRiT's maps on a grid, from the centre of its k-space. */
   static ComplexArray espirit(ComplexArray centre, Shape grid, Span span) {
+    Shape shape = grid.with(Axis.COIL, centre.size(Axis.COIL));
     try (ComplexArray padded =
-        ArrayMath.resize(centre, grid.with(Axis.COIL, centre.size(Axis.COIL)))) {
+        centre.shape().equals(shape) ? centre.contiguous() : ArrayMath.resize(centre, shape)) {
       return Espirit.of(padded).onProgress(span::reach).run();
     }
+  }
+
+  /**
+   * Runs a frame's job so many of its parts at a time as fit the memory limit, or refuses it. The
+   * job is rehearsed first, so it must not keep what it makes, but return it.
+   */
+  <T> T fitted(Region frame, long parts, LongFunction<Reading<T>> job) {
+    long elements = Math.max(frame.size().elements(), plan.grid().elements() * plan.coils());
+    return Fit.run(
+        "the reconstruction", elements * View.ELEMENT, parts, size -> job.apply(size).unchecked());
   }
 
   /** The solver with the user's settings, or else with these. */
@@ -127,7 +142,7 @@ abstract class Slice implements AutoCloseable {
   }
 
   /** One coil keeps its phase; several give the root of their sum of squares. */
-  static ComplexArray combine(ComplexArray coilImages) {
+  static ComplexArray combineCoils(ComplexArray coilImages) {
     return coilImages.size(Axis.COIL) == 1
         ? coilImages.share()
         : ArrayMath.rss(coilImages, Axis.COIL);

@@ -2,6 +2,7 @@ package io.github.bartj.raw;
 
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.raw.Scan.Part;
 import java.io.IOException;
 import java.util.Map;
@@ -30,6 +31,16 @@ interface Source {
   /** The trajectory of a box of k-space, in cycles per field of view, if the file has one. */
   default Optional<ComplexArray> coordinates(Region region) throws IOException {
     return Optional.empty();
+  }
+
+  /** Whether it is an estimate's array, which has a shape but no samples. */
+  default boolean isHollow() {
+    return false;
+  }
+
+  /** Does work that decides from the samples, in earnest even in an estimate if there are any. */
+  default <T> T inspect(Reading<T> work) {
+    return isHollow() ? work.unchecked() : Ledger.inEarnest(work::unchecked);
   }
 
   /** Whether there are calibration lines that {@link Part#KSPACE} does not hold. */

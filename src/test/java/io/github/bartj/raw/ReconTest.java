@@ -91,10 +91,10 @@ class ReconTest {
   @Test
   void aSmallCentreIsCompletedAndNoneIsRefused() {
     ComplexArray kspace = sample(FULL, at -> at[1] % 2 == 0 || Math.abs(at[1] - 22) < 3);
-    ComplexArray zeroFilled = Recon.of(kspace).method(Method.DIRECT).run().image();
+
     Recon.Result result = Recon.of(kspace).run();
     assertThat(result.summary()).contains("NLINV");
-    assertThat(error(OBJECT, result.image())).isLessThan(0.6 * error(OBJECT, zeroFilled));
+    assertThat(error(OBJECT, result.image())).isLessThan(0.1);
     assertThatThrownBy(Recon.of(sample(FULL, at -> at[1] % 2 == 0))::run)
         .hasMessageContaining("give maps");
   }

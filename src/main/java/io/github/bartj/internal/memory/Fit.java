@@ -51,7 +51,8 @@ public final class Fit {
    * @param job does all of the work, so many parts at a time, and has no other effects
    */
   public static <T> T run(String name, long dataBytes, long count, LongFunction<T> job) {
-    if (dataBytes < Limit.leastRoom() / FAR_BELOW) {
+    // A part of a fitted job must not get thrifty by itself, or the whole would grow at its cost.
+    if (THRIFT.isBound() || dataBytes < Limit.leastRoom() / FAR_BELOW) {
       return job.apply(count);
     }
     List<Peak> least = List.of();

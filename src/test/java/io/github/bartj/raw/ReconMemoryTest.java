@@ -1,0 +1,109 @@
+package io.github.bartj.raw;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.Complex;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
+import io.github.bartj.io.ArrayFiles;
+import io.github.bartj.memory.Memory;
+import io.github.bartj.testing.Bartj;
+import io.github.bartj.testing.Fixtures;
+import io.github.bartj.testing.ForkedJvm;
+import io.github.bartj.testing.Limits;
+import io.github.bartj.testing.Resident;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReconMemoryTest {
+  @TempDir Path folder;
+
+  private static ComplexArray undersampled(Shape space, int coils) {
+    ComplexArray pattern =
+        ComplexArray.generate(
+            space.without(Axis.READ),
+            at -> {
+              boolean central = Math.abs(at[1] - space.size(1) / 2) < 13;
+              return new Complex(central || (at[1] + at[2]) % 2 == 0 ? 1 : 0, 0);
+            });
+    return ArrayMath.multiply(ComplexArray.random(space.with(Axis.COIL, coils), 1), pattern);
+  }
+
+  @Test
+  void estimatesAreJustAboveTheTraceAndNothingIsLeftOpen() throws IOException {
+    ComplexArray plane = undersampled(Shape.of(64, 60), 4);
+    List<Recon> jobs =
+        List.of(
+            Recon.of(plane.broadcast(plane.shape().with(Axis.TIME, 3))).iterations(2),
+            Recon.of(undersampled(Shape.of(6, 40, 32), 4)).iterations(2),
+            Recon.of(Scan.open(Fixtures.unpack("oblique.h5", folder))),
+            Recon.of(Scan.open(Fixtures.unpack("spokes.h5", folder))));
+    for (Recon job : jobs) {
+      job.run().close();
+      var trace = Memory.trace(() -> job.run().close());
+      long estimate = Memory.estimate(() -> job.run().close()).peakBytes();
+      assertThat(estimate).isBetween(trace.peakBytes(), trace.peakBytes() * 105 / 100);
+      long before = Memory.liveBytes();
+      job.run().close();
+      assertThat(Memory.liveBytes()).isLessThanOrEqualTo(before);
+    }
+  }
+
+  @Test
+  void aVolumeIsEstimatedFromItsShapeAlone() {
+    Shape shape = Shape.of(512, 512, 256, 32);
+    long peak = Memory.estimate(() -> Recon.of(ComplexArray.allocate(shape)).run()).peakBytes();
+    assertThat(peak).isGreaterThan(shape.elements() * 8);
+  }
+
+  @Test
+  void whatDoesNotSeparateIsRefusedWithItsEstimate() {
+    ComplexArray kspace = undersampled(Shape.of(128, 128), 8);
+    assertThatThrownBy(() -> Limits.withRoom(3 * kspace.nbytes(), Recon.of(kspace)::run))
+        .hasMessageContaining("the reconstruction needs");
+  }
+
+  @Test
+  void aVolumeOfFourTimesTheLimitStaysUnderItWithTheSameImage() throws IOException {
+    long limit = 24 << 20;
+    try (ComplexArray kspace = undersampled(Shape.of(96, 256, 256), 2)) {
+      assertThat(kspace.nbytes()).isEqualTo(4 * limit);
+      ArrayFiles.write(folder.resolve("large"), kspace);
+    }
+    ArrayFiles.write(folder.resolve("small"), undersampled(Shape.of(4, 256, 256), 2));
+    String growth =
+        ForkedJvm.of(Limited.class)
+            .env("BARTJ_MEMORY_LIMIT", Long.toString(limit))
+            .option("-Xms32m")
+            .option("-Xmx32m")
+            .option("-XX:+AlwaysPreTouch")
+            .directory(folder)
+            .run()
+            .requireSuccess()
+            .out();
+    assertThat(Long.parseLong(growth.strip())).isLessThan(limit);
+    Bartj.run("recon", "--iterations", 2, folder.resolve("large"), folder.resolve("free.npy"))
+        .requireSuccess();
+    assertThat(Files.mismatch(folder.resolve("free.npy"), folder.resolve("large.npy")))
+        .isEqualTo(-1);
+  }
+
+  /** The small scan loads the libraries and compiles the code, which the limit does not count. */
+  static final class Limited {
+    public static void main(String[] arguments) {
+      recon("small");
+      System.out.println(Resident.growth(() -> recon("large")));
+    }
+
+    private static void recon(String name) {
+      Bartj.run("recon", "--iterations", 2, name, name + ".npy").requireSuccess();
+    }
+  }
+}
