@@ -111,7 +111,8 @@ public final class Scan {
   /** Returns where that image lies, if the file tells. */
   public Optional<Geometry> geometry() {
     long slice = matrix().size(Axis.PHASE2) == 1 ? region.start(Axis.SLICE) : 0;
-    return Optional.ofNullable(source.encoding().geometry()).map(all -> all.from(0, 0, slice));
+    return Optional.ofNullable(source.encoding().geometry())
+        .map(all -> all.from(0, 0, (double) slice));
   }
 
   /** Returns the timing of an echo-planar readout that was sampled on its gradient's ramps. */
