@@ -1,7 +1,9 @@
 # How BART is compiled. Any change in this folder recompiles all of it.
 set(BART_SRC ${BART_TREE}/src)
 set(BART_FLAGS
-  -std=gnu17 -O3 -march=x86-64 -mtune=generic -fcx-limited-range -fno-math-errno -fopenmp -w
+  -std=gnu17 -O3 -march=x86-64 -mtune=generic -fno-math-errno -fopenmp -w
+  # Products vectorise. -fcx-limited-range would also make a quotient NaN where the divisor is below 1e-19.
+  -fcx-fortran-rules
   -fPIC -fvisibility=hidden -ffunction-sections
   # BART's nested functions would otherwise need an executable stack, which glibc 2.41 refuses.
   -ftrampoline-impl=heap

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
@@ -44,6 +45,16 @@ class BartTest {
     try (Bart.Result result = Bart.run(line, DATA);
         ComplexArray expected = BartExecutable.output(line, DATA)) {
       assertThat(ArrayMath.nrmse(expected, result.output())).isLessThan(1e-5);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {1e-25, 1e25})
+  void dividesOverTheWholeRangeOfFloats(double size) {
+    try (ComplexArray weight = ComplexArray.zeros(1).fill(size, 0);
+        ComplexArray value = ComplexArray.zeros(1).fill(3, 0);
+        Bart.Result mean = Bart.run("roistat -M {} {} {out}", weight, value)) {
+      assertThat(mean.output().get(0).real()).isCloseTo(3, within(1e-5));
     }
   }
 
