@@ -24,7 +24,7 @@ struct region {
  */
 [[gnu::constructor]] static void shorten_spinning(void) {
   if (!getenv("OMP_WAIT_POLICY"))
-    setenv("GOMP_SPINCOUNT", "2000", false);
+    setenv("GOMP_SPINCOUNT", "300", false);
 }
 
 static void run_member(void* argument) {
