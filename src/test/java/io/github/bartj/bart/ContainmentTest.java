@@ -86,7 +86,7 @@ class ContainmentTest {
     String nufft = "nufft {} {} {out}";
     float[] first = values(nufft, trajectory, data);
     assertThat(values("nufft -w4 -o1.5 {} {} {out}", trajectory, data)).isNotEqualTo(first);
-    assertThat(failure("nufft -g {} {} {out}", trajectory, data)).hasMessageContaining("GPU");
+    assertThat(failure("nufft -Pg {} {} {out}", trajectory, data)).hasMessageContaining("GPU");
     values("-l 8 -e 3 fft 1 {} {out}", data);
     values("--md-loop-dims 3 pics -i1 {} {} {out}", data, data);
     assertThat(values(nufft, trajectory, data)).isEqualTo(first);

@@ -13,8 +13,8 @@ import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 
 /**
- * Runs each test method in a JVM of its own, with two threads and a time limit. An empty folder is
- * its working and its temporary folder.
+ * Runs each test method in a JVM of its own, with two threads, no GPU and a time limit. An empty
+ * folder is its working and its temporary folder.
  */
 final class Forked implements InvocationInterceptor {
   private static final Duration LIMIT = Duration.ofMinutes(3);
@@ -34,6 +34,7 @@ final class Forked implements InvocationInterceptor {
               .directory(folder)
               .env("TMPDIR", folder.toString())
               .env("BARTJ_NUM_THREADS", "2")
+              .env("CUDA_VISIBLE_DEVICES", "")
               .option("-Djava.io.tmpdir=" + folder)
               .option("-XX:TieredStopAtLevel=1")
               // A heap that is resident from the start keeps the JVM out of measures of memory.

@@ -98,8 +98,11 @@ class IsolatedTest {
   @Test
   void aBusyWorkerEndsWithItsParent() throws Exception {
     Process parent = ForkedJvm.of(Parent.class).builder().start();
-    await("the start of the command", () -> !namesIn(".").isEmpty());
-    parent.destroyForcibly();
+    try {
+      await("the start of the command", () -> !namesIn(".").isEmpty());
+    } finally {
+      parent.destroyForcibly();
+    }
     await("the deletion of the unfinished output", () -> namesIn(".").isEmpty());
   }
 

@@ -74,7 +74,7 @@ class SweepTest {
     assertThat(knownResult()).isEqualTo(known);
   }
 
-  /** Returns whether it succeeded. Any failure but a BartException fails the test. */
+  /** Returns whether it succeeded. It may fail only in BART, or for want of a GPU. */
   private static boolean run(Mistakes.Line line, boolean lengthy) throws InterruptedException {
     FutureTask<Bart.Result> task =
         new FutureTask<>(() -> Bart.run(line.words(), line.inputs().toArray(new ComplexArray[0])));
@@ -83,7 +83,9 @@ class SweepTest {
       task.get(lengthy ? LENGTHY_MILLIS : HANG_MILLIS, MILLISECONDS).close();
       return true;
     } catch (ExecutionException e) {
-      assertThat(e).as("%s", line).hasCauseInstanceOf(BartException.class);
+      if (!String.valueOf(e.getMessage()).contains("cannot use cuda")) {
+        assertThat(e).as("%s", line).hasCauseInstanceOf(BartException.class);
+      }
     } catch (TimeoutException e) {
       assertThat(lengthy).as("%s hangs", line).isTrue();
       caller.interrupt();

@@ -178,8 +178,9 @@ class ToolsTest {
     int count = 0;
     for (Method factory : Tools.class.getDeclaredMethods()) {
       for (Method option : factory.getReturnType().getDeclaredMethods()) {
-        // Only the user knows which text an option takes.
+        // Only the user knows which text an option takes, and -g needs a GPU.
         if (option.getReturnType() != factory.getReturnType()
+            || option.getName().equals("gpu")
             || List.of(option.getParameterTypes()).contains(String.class)) {
           continue;
         }
