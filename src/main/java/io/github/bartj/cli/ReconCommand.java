@@ -2,6 +2,7 @@ package io.github.bartj.cli;
 
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.internal.memory.Workspace;
@@ -90,6 +91,11 @@ final class ReconCommand implements Callable<Integer> {
           "Leave out: coil-axis, ghosts, whiten, oversampling, compress, partial-fourier, crop.")
   List<String> skipped = new ArrayList<>();
 
+  @Option(
+      names = {"-g", "--gpu"},
+      description = "Solve on the GPU.")
+  boolean gpu;
+
   @Option(names = "--complex", description = "Keep the phase in NIfTI, which else gets magnitudes.")
   boolean complex;
 
@@ -161,6 +167,9 @@ final class ReconCommand implements Callable<Integer> {
       }
       ComplexArray coordinates = owner.own(ArrayFiles.read(trajectory));
       recon.trajectory(owner.own(Trajectory.of(coordinates, trajectoryUnit())));
+    }
+    if (gpu) {
+      recon.device(Device.getDefault().isHost() ? Device.cuda(0) : Device.getDefault());
     }
     if (matrix != null) {
       recon.matrix(parseMatrix(matrix));

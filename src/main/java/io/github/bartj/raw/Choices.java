@@ -2,6 +2,7 @@ package io.github.bartj.raw;
 
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.prior.Prior;
@@ -24,6 +25,7 @@ final class Choices {
   @Nullable ComplexArray noise;
   @Nullable ComplexArray maps;
   @Nullable Prior prior;
+  @Nullable Device device;
   @Nullable Shape matrix;
   @Nullable Trajectory trajectory;
 

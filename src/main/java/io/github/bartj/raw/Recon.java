@@ -2,6 +2,7 @@ package io.github.bartj.raw;
 
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.io.ArrayFiles;
@@ -107,6 +108,7 @@ public final class Recon {
 
   private final Scan scan;
   private final Choices choices = new Choices();
+  private Device home = Device.cpu();
 
   private Recon(Scan scan) {
     this.scan = scan;
@@ -114,7 +116,9 @@ public final class Recon {
 
   /** Begins with k-space on BART's axes, with zeros where it was not sampled. It may be mapped. */
   public static Recon of(ComplexArray kspace) {
-    return of(new Scan(new ArraySource(kspace)));
+    Recon recon = of(new Scan(new ArraySource(kspace)));
+    recon.home = kspace.device();
+    return recon.home.isHost() ? recon : recon.device(recon.home);
   }
 
   /** Begins with a scanner's file, or with a part {@linkplain Scan#select selected} from one. */
@@ -202,6 +206,15 @@ public final class Recon {
     return this;
   }
 
+  /**
+   * Sets where the solver runs; the other steps run on the host. By default that is k-space's
+   * device, or else {@link Device#getDefault}.
+   */
+  public Recon device(Device place) {
+    choices.device = place;
+    return this;
+  }
+
   /** Tells the listener, on the calling thread, the fraction of the work that is done. */
   public Recon onProgress(DoubleConsumer listener) {
     choices.listener = listener;
@@ -228,7 +241,7 @@ public final class Recon {
       try (ComplexArray image = output.apply(shape)) {
         image.shape().require(shape, "the output");
         reconstruct(plan, arranged.region(), image);
-        return new Result(image.share(), geometry(plan), journal.steps());
+        return new Result(image.to(home), geometry(plan), journal.steps());
       }
     } catch (IOException | UncheckedIOException e) {
       // An interrupt closes the file's channel; report it as what it is.

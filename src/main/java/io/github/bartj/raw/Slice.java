@@ -3,6 +3,7 @@ package io.github.bartj.raw;
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Fit;
 import io.github.bartj.internal.memory.Ledger;
@@ -102,8 +103,10 @@ abstract class Slice implements AutoCloseable {
     Shape slices = plan.source().shape().only(Plan.sliceAxes());
     given.shape().only(Plan.sliceAxes()).requireBroadcastsTo(slices, "the maps", "k-space");
     journal.note(Step.CALIBRATE, "the given maps");
-    ComplexArray own = region.in(given.shape(), plan.source().shape()).of(given);
-    return Lines.replace(plan.lines().whiten(own), this::compress);
+    try (ComplexArray own =
+        region.in(given.shape(), plan.source().shape()).of(given).to(Device.cpu())) {
+      return Lines.replace(plan.lines().whiten(own), this::compress);
+    }
   }
 
   /** ESPIRiT's maps on a grid, from the centre of its k-space. */
@@ -128,6 +131,7 @@ abstract class Slice implements AutoCloseable {
   /** The solver with the user's settings, or else with these. */
   Pics solver(ComplexArray kspace, ComplexArray maps, int iterations, Span span) {
     return Pics.of(kspace, maps)
+        .device(choices.device != null ? choices.device : Device.getDefault())
         .prior(choices.prior != null ? choices.prior : Priors.wavelet(WEIGHT))
         .iterations(choices.iterations > 0 ? choices.iterations : iterations)
         .onIteration(state -> span.reach((double) state.iteration() / state.iterations()));

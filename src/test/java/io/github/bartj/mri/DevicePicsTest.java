@@ -17,14 +17,18 @@ import io.github.bartj.internal.Settings;
 import io.github.bartj.linop.NonCartesianSense;
 import io.github.bartj.linop.Trajectories;
 import io.github.bartj.linop.Trajectory;
+import io.github.bartj.prior.Prior;
 import io.github.bartj.prior.Priors;
+import io.github.bartj.raw.Recon;
 import io.github.bartj.solve.Algorithm;
 import io.github.bartj.testing.Devices;
 import io.github.bartj.testing.Levels;
 import io.github.bartj.testing.Scan;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 class DevicePicsTest {
@@ -147,6 +151,22 @@ class DevicePicsTest {
       assertAgrees(Nlinv.of(kspace).iterations(3).run().image(), result.image(), device, 1e-4);
     }
     assertThat(transfers).hasSize(3).containsOnly(transfers.getFirst());
+  }
+
+  @Devices.BesidesHost
+  void reconSolvesWhereItsArraysAre(Device device) {
+    ComplexArray expected = Recon.of(SCAN.kspace()).maps(SCAN.maps()).iterations(4).run().image();
+    Set<Device> seen = new HashSet<>();
+    Prior spy =
+        Priors.denoiser(
+            (in, out, _) -> {
+              seen.add(in.device());
+              out.copyFrom(in);
+            });
+    Recon recon = Recon.of(SCAN.kspace().to(device)).maps(SCAN.maps().to(device)).iterations(4);
+    assertAgrees(expected, recon.run().image(), device, 1e-5);
+    recon.prior(spy).run().close();
+    assertThat(seen).containsOnly(device);
   }
 
   @Devices.BesidesHost

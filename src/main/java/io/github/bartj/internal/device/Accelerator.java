@@ -104,6 +104,21 @@ public final class Accelerator implements DeviceBackend {
         Ledger.record(bytes, name, use, () -> free(start, bytes, residence)));
   }
 
+  /** Counts what a library allocates here for a plan, until the result is closed. */
+  Buffer reserve(long bytes) {
+    if (Ledger.skipsWork()) {
+      return Buffer.hollow(bytes, Ledger.Use.FFT_PLAN, new Residence(this));
+    }
+    Limit.require(bytes, name);
+    liveBytes.addAndGet(bytes);
+    Runnable uncount = () -> liveBytes.addAndGet(-bytes);
+    return Buffer.onDevice(
+        new Residence(this),
+        Driver.address(0),
+        bytes,
+        Ledger.record(bytes, name, Ledger.Use.FFT_PLAN, uncount));
+  }
+
   /** A caller's memory. Closing the buffer waits for the work on it, and frees nothing. */
   public synchronized Buffer wrap(long pointer, long bytes) {
     if (pointer <= 0 || pointer % View.ELEMENT != 0) {

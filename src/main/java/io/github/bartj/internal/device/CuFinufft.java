@@ -8,6 +8,7 @@ import io.github.bartj.internal.backend.Accuracy;
 import io.github.bartj.internal.bindings.bartj_h;
 import io.github.bartj.internal.kernel.NufftEngine;
 import io.github.bartj.internal.memory.Buffer;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
@@ -102,13 +103,6 @@ final class CuFinufft implements NufftEngine {
     return tolerance;
   }
 
-  /** Each direction has its grids, a work area of cuFFT's as large, and two indices a sample. */
-  @Override
-  public long bytes() {
-    long grids = Math.min(CHANNELS_AT_ONCE, problem.channels()) * gridCells(problem);
-    return 2 * (2 * grids * View.ELEMENT + 2L * Integer.BYTES * problem.samples());
-  }
-
   @Override
   public void close() {
     parts.close();
@@ -125,6 +119,12 @@ final class CuFinufft implements NufftEngine {
   private static long gridCells(Problem problem) {
     long rank = Arrays.stream(problem.sizes()).filter(size -> size > 1).count();
     return (long) (problem.voxels() * Math.pow(1.1 * problem.oversampling(), (double) rank));
+  }
+
+  /** An estimate for one direction: its grids, as much for cuFFT, and two indices a sample. */
+  private long libraryBytes() {
+    long grids = Math.min(CHANNELS_AT_ONCE, problem.channels()) * gridCells(problem);
+    return 2 * grids * View.ELEMENT + 2L * Integer.BYTES * problem.samples();
   }
 
   private void writeAngles(long address) {
@@ -145,6 +145,7 @@ final class CuFinufft implements NufftEngine {
   private final class Direction {
     private final boolean toImage;
     private @Nullable MemorySegment plan;
+    private @Nullable Buffer reserved;
     private int sortedFrame = -1;
 
     Direction(boolean toImage) {
@@ -152,6 +153,12 @@ final class CuFinufft implements NufftEngine {
     }
 
     void run(int frame, long samples, long images) {
+      if (reserved == null) {
+        reserved = parts.own(device.reserve(libraryBytes()));
+      }
+      if (Ledger.skipsWork()) {
+        return;
+      }
       View kspace = device.at(samples, problem.samples(), problem.channels());
       View image = device.at(images, problem.voxels(), problem.channels());
       View out = toImage ? image : kspace;

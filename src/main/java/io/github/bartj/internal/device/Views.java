@@ -1,6 +1,7 @@
 package io.github.bartj.internal.device;
 
 import io.github.bartj.internal.memory.Buffer;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
 
@@ -35,7 +36,9 @@ final class Views {
   static View upload(DeviceBackend device, Workspace owner, long[] sizes, Contents contents) {
     View view = allocate(device, owner, sizes);
     try (Buffer host = Buffer.allocate(view.buffer().bytes())) {
-      contents.writeTo(host.address());
+      if (!Ledger.skipsWork()) {
+        contents.writeTo(host.address());
+      }
       device.upload(view, host.address());
     }
     return view;

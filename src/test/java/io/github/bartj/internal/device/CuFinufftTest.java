@@ -13,6 +13,7 @@ import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.kernel.NufftEngine;
 import io.github.bartj.internal.kernel.NufftEngine.Problem;
 import io.github.bartj.internal.memory.View;
+import io.github.bartj.memory.Memory;
 import io.github.bartj.testing.DirectNufft;
 import io.github.bartj.testing.Levels;
 import java.util.Arrays;
@@ -68,6 +69,25 @@ class CuFinufftTest {
                     && plan.sorts == FRAMES
                     && plan.oversampling == 1.25
                     && plan.gpu == 3);
+  }
+
+  @Test
+  void anEstimateCountsItsPlansAndNeverCallsIt() {
+    Shape matrix = Shape.of(6, 5);
+    Problem problem =
+        problem(matrix, DirectNufft.randomCycles(matrix, SAMPLES * FRAMES, 1), 1e-3, 2);
+    Runnable job =
+        () -> {
+          try (NufftEngine engine = plan(problem);
+              ComplexArray image = device.allocate(matrix.with(Axis.COIL, CHANNELS));
+              ComplexArray samples = device.allocate(Shape.of(SAMPLES, CHANNELS))) {
+            engine.forward(0, View.of(samples).address(), View.of(image).address());
+          }
+        };
+    long estimate = Memory.estimate(job).peakBytes(device);
+    assertThat(library.plans).isEmpty();
+    long grids = 4 * matrix.elements() * CHANNELS * View.ELEMENT;
+    assertThat(estimate).isGreaterThan(grids).isEqualTo(Memory.trace(job).peakBytes(device));
   }
 
   @Test
