@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.bartj.fft.Fft;
 import io.github.bartj.internal.Settings;
 import io.github.bartj.io.ArrayFiles;
+import io.github.bartj.memory.MemoryLimitException;
 import io.github.bartj.testing.Devices;
 import io.github.bartj.testing.Levels;
 import java.io.IOException;
@@ -86,8 +87,8 @@ class DeviceTest {
   @Devices.BesidesHost
   void tooMuchMemoryIsAnErrorAndTheNextCallWorks(Device device) {
     assertThatThrownBy(() -> device.allocate(Shape.of(1 << 20, 1 << 20)))
-        .isInstanceOf(OutOfMemoryError.class)
-        .hasMessageContaining("8796093022208 bytes on " + device);
+        .isInstanceOf(MemoryLimitException.class)
+        .hasMessageContaining("8.00 TiB on " + device);
     for (boolean keep : new boolean[] {false, true}) {
       device.keepFreedMemory(keep);
       assertAgrees(HOST, HOST.to(device), device, 1e-9);
