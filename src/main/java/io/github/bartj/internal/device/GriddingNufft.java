@@ -126,7 +126,10 @@ final class GriddingNufft implements NufftEngine {
     for (long sample = 0; sample < (long) problem.samples() * problem.frames(); sample++) {
       for (int axis : SPACE) {
         long at = address + sample * Problem.SAMPLE_BYTES + (long) axis * View.ELEMENT;
-        Raw.setComplex(at, oversampling(axis) * problem.coordinate(sample, axis), 0);
+        // On a short axis, BART's kernel for large grids cuts off samples beyond the edge.
+        double k = problem.coordinate(sample, axis);
+        double inside = k - imageSizes[axis] * Math.floor(k / imageSizes[axis] + 0.5);
+        Raw.setComplex(at, (float) (oversampling(axis) * inside), 0);
       }
     }
   }
