@@ -140,7 +140,8 @@ public final class Fbp {
     ComplexArray sinograms = arranged();
     long detectors = sinograms.size(Axis.READ);
     long views = sinograms.size(Axis.PHASE1);
-    double axis = Double.isNaN(centre) ? (double) (detectors / 2) : centre;
+    long middle = detectors / 2;
+    double axis = Double.isNaN(centre) ? (double) middle : centre;
     if (axis < 0 || axis > detectors - 1) {
       throw new IllegalArgumentException(
           "the centre " + axis + " is not among the " + detectors + " detectors");
