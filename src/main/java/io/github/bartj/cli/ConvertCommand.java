@@ -1,9 +1,11 @@
 package io.github.bartj.cli;
 
+import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.linop.Trajectory;
+import io.github.bartj.memory.Memory;
 import io.github.bartj.raw.Scan;
 import io.github.bartj.raw.Scan.Part;
 import java.io.IOException;
@@ -75,7 +77,7 @@ final class ConvertCommand implements Callable<Integer> {
       }
       return;
     }
-    try (ComplexArray kspace = scan.kspace();
+    try (ComplexArray kspace = kspace(scan);
         ComplexArray separate =
             scan.hasSeparateCalibration() ? scan.read(Part.CALIBRATION).orElseThrow() : null) {
       Path beside = withSuffix(output, "_calibration");
@@ -88,6 +90,30 @@ final class ConvertCommand implements Callable<Integer> {
         ArrayFiles.write(beside, separate);
         spec.commandLine().getOut().println("The separate calibration lines are in " + beside);
       }
+    }
+  }
+
+  /** A scan that would crowd the memory goes frame by frame through a working file. */
+  private ComplexArray kspace(Scan scan) throws IOException {
+    if (scan.nbytes() <= Memory.limit() / 2) {
+      return scan.kspace();
+    }
+    try (ComplexArray all = ResultArray.forFile(output, scan.shape())) {
+      copyFrames(scan, all);
+      return all.share();
+    }
+  }
+
+  private static void copyFrames(Scan scan, ComplexArray target) throws IOException {
+    Axis last = Axis.of(scan.shape().rank() - 1);
+    if (last.index() <= Axis.COIL.index()) {
+      try (ComplexArray frame = scan.kspace()) {
+        target.copyFrom(frame);
+      }
+      return;
+    }
+    for (long index = 0; index < target.size(last); index++) {
+      copyFrames(scan.select(last, index), target.slice(last, index));
     }
   }
 

@@ -52,23 +52,29 @@ final class Hdf5Format implements ArrayFormat {
 
   @Override
   public ComplexArray read(Path file, String name) throws IOException {
-    return Hdf5.use(
-        file,
-        hdf -> {
-          Located found =
-              locate(hdf).stream()
-                  .filter(one -> one.entry().name().equals(name))
-                  .findFirst()
-                  .orElseThrow();
-          try (ComplexArray array = ComplexArray.allocate(found.entry().shape())) {
+    Shape shape = Hdf5.use(file, hdf -> named(hdf, name).entry().shape());
+    // Allocated outside, so that a lack of memory is not taken for damage.
+    try (ComplexArray array = ComplexArray.allocate(shape)) {
+      return Hdf5.use(
+          file,
+          hdf -> {
+            Located found = named(hdf, name);
+            found.entry().shape().require(shape, name);
             long target = View.of(array).address();
             for (Dataset dataset : found.datasets()) {
               hdf.read(dataset, 0, hdf.sizes(dataset)[0], target);
               target += array.nbytes() / found.datasets().size();
             }
             return array.share();
-          }
-        });
+          });
+    }
+  }
+
+  private static Located named(Hdf5 hdf, String name) throws IOException {
+    return locate(hdf).stream()
+        .filter(one -> one.entry().name().equals(name))
+        .findFirst()
+        .orElseThrow();
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.cli.Main;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.memory.Memory;
 import io.github.bartj.testing.Bartj;
@@ -92,6 +93,19 @@ class ReconMemoryTest {
     Bartj.run("recon", "--iterations", 2, folder.resolve("large"), folder.resolve("free.npy"))
         .requireSuccess();
     assertThat(Files.mismatch(folder.resolve("free.npy"), folder.resolve("large.npy")))
+        .isEqualTo(-1);
+  }
+
+  @Test
+  void aScanAboveTheLimitIsConvertedFrameByFrame() throws IOException {
+    Path scan = Fixtures.unpack("lines.h5", folder);
+    Bartj.run("convert", scan, folder.resolve("free.npy")).requireSuccess();
+    ForkedJvm.of(Main.class)
+        .env("BARTJ_MEMORY_LIMIT", "100K")
+        .directory(folder)
+        .run("convert", scan.toString(), "limited.npy")
+        .requireSuccess();
+    assertThat(Files.mismatch(folder.resolve("free.npy"), folder.resolve("limited.npy")))
         .isEqualTo(-1);
   }
 

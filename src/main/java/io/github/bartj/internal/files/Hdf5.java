@@ -19,7 +19,6 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel.MapMode;
-import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -43,6 +42,7 @@ public final class Hdf5 {
   private static final int MAX_DEPTH = 32;
   private static final int MAX_NODES = 100_000;
   private static final int RUN_BYTES = 1 << 20;
+  private static final int MAX_MAPPED_BYTES = 1 << 28;
 
   private final InputFile input;
   private final HdfFile file;
@@ -87,6 +87,12 @@ public final class Hdf5 {
       }
       try (HdfFile file = open(input, arena)) {
         return use.apply(new Hdf5(input, file));
+      } catch (OutOfMemoryError e) {
+        if (!String.valueOf(e.getMessage()).contains("Java heap")) {
+          throw e;
+        }
+        throw new IOException(
+            path + ": is damaged, or its HDF5 structure outgrows the Java heap", e);
       }
     } catch (RuntimeException | StackOverflowError | InternalError e) {
       // Only jHDF's own messages are about the structure; others may quote the file's text.
@@ -101,12 +107,12 @@ public final class Hdf5 {
   }
 
   /**
-   * Given a buffer, jHDF takes slices of it, so that no damaged length is ever allocated. A larger
-   * file goes in as a plain channel, or each of its chunks would get a mapping of its own.
+   * Given a buffer, jHDF takes slices of it, so that no damaged length is ever allocated. A large
+   * file goes in as a plain channel, since reading its scattered chunks beats faulting them in.
    */
   private static HdfFile open(InputFile input, Arena arena) throws IOException {
-    if (input.size() > Integer.MAX_VALUE - 8) {
-      return new HdfFile((SeekableByteChannel) input.channel(), input.path().toUri());
+    if (input.size() > MAX_MAPPED_BYTES) {
+      return new HdfFile(new PositionedChannel(input.channel()), input.path().toUri());
     }
     return HdfFile.fromByteBuffer(
         input.channel().map(MapMode.READ_ONLY, 0, input.size(), arena).asByteBuffer());
