@@ -42,5 +42,8 @@ class ReconCommandTest {
     assertThat(Bartj.run("recon", "--skip", "solve", kspace, image).err()).contains("cannot be");
     assertThat(Bartj.run("recon", "--traj", kspace, kspace, image).err()).contains("true unit");
     assertThat(folder.toFile().list()).containsExactly("kspace.npy");
+    Bartj.run("convert", kspace, folder.resolve("pair")).requireSuccess();
+    assertThat(Bartj.run("recon", folder.resolve("pair"), folder.resolve("pair.hdr")).err())
+        .contains("is the input");
   }
 }

@@ -98,10 +98,15 @@ class ReconMemoryTest {
 
   @Test
   void aScanAboveTheLimitIsConvertedFrameByFrame() throws IOException {
-    Path scan = Fixtures.unpack("lines.h5", folder);
+    TwixWriter writer = new TwixWriter(false);
+    for (int frame = 0; frame < 6; frame++) {
+      writer.at(TwixWriter.SLICE, frame % 2).at(TwixWriter.REPETITION, frame / 2);
+      writer.addAll(TwixWriter.LINE, ComplexArray.random(Shape.of(1024, 16, 1, 2), frame));
+    }
+    Path scan = TwixWriter.write(folder.resolve("scan.dat"), true, writer);
     Bartj.run("convert", scan, folder.resolve("free.npy")).requireSuccess();
     ForkedJvm.of(Main.class)
-        .env("BARTJ_MEMORY_LIMIT", "100K")
+        .env("BARTJ_MEMORY_LIMIT", "1M")
         .directory(folder)
         .run("convert", scan.toString(), "limited.npy")
         .requireSuccess();
