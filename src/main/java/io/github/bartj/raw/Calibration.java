@@ -6,6 +6,7 @@ import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.mri.CoilCompression;
+import io.github.bartj.mri.DataScale;
 import io.github.bartj.raw.Journal.Span;
 
 /** Coil maps from Cartesian central lines, for a whole grid or for one plane across its readout. */
@@ -19,6 +20,25 @@ final class Calibration implements AutoCloseable {
     this.reference = CoilCompression.of(lines).keep(1);
     this.lines = lines;
     this.grid = grid;
+  }
+
+  /**
+   * The brightness of a frame with these central lines. They may have gaps, so it is that of the
+   * calibration lines, times the ratio of both where both were measured.
+   */
+  double brightness(ComplexArray centre) {
+    try (ComplexArray common = Coverage.sampled(centre, Axis.COIL);
+        ComplexArray own = Coverage.sampled(lines, Axis.COIL)) {
+      ArrayMath.multiply(common, common, own);
+      double norm = normWhere(lines, common);
+      return norm > 0 ? DataScale.ofKspace(lines) * normWhere(centre, common) / norm : 0;
+    }
+  }
+
+  private static double normWhere(ComplexArray kspace, ComplexArray pattern) {
+    try (ComplexArray energy = ArrayMath.rss(kspace, Axis.COIL)) {
+      return ArrayMath.norm(ArrayMath.multiply(energy, energy, pattern));
+    }
   }
 
   ComplexArray whole(Span span) {

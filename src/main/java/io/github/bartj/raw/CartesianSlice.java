@@ -41,7 +41,12 @@ final class CartesianSlice extends Slice {
   private @Nullable Calibration calibration;
 
   private record Job(
-      Slabs slabs, Coverage coverage, boolean direct, ComplexArray image, Span span) {}
+      Slabs slabs,
+      Coverage coverage,
+      boolean direct,
+      double scale,
+      ComplexArray image,
+      Span span) {}
 
   CartesianSlice(Plan plan, Region region) {
     super(plan, region);
@@ -59,7 +64,8 @@ final class CartesianSlice extends Slice {
         prepare(slabs, direct);
       }
       note(coverage, direct);
-      Job job = new Job(slabs, coverage, direct, image, span);
+      double scale = direct ? 0 : plan.source().inspect(() -> brightness(slabs));
+      Job job = new Job(slabs, coverage, direct, scale, image, span);
       Optional<ComplexArray> newMaps =
           coverage.separates()
               ? fitPlanes(frame, job)
@@ -199,14 +205,13 @@ final class CartesianSlice extends Slice {
                 }
               });
       ComplexArray used = job.direct() ? null : calibrates ? made : maps;
-      solve(
-          kspace, used, job.coverage(), 0, job.image(), span.part(calibrates ? CALIBRATING : 0, 1));
+      solve(kspace, used, job, job.image(), span.part(calibrates ? CALIBRATING : 0, 1));
       return Optional.ofNullable(made).map(ComplexArray::share);
     }
   }
 
   private Optional<ComplexArray> fitPlanes(Region frame, Job job) {
-    double scale = job.direct() ? 0 : plan.source().inspect(() -> brightness(job.slabs()));
+
     // Half of the limit is left to the solver and to the pages of the files that are streamed.
     long planeBytes =
         plan.solved().without(Axis.READ).elements() * compressedCoils() * View.ELEMENT;
@@ -215,12 +220,11 @@ final class CartesianSlice extends Slice {
             Limit.BYTES.get() / 2 / planeBytes,
             1,
             Math.min(choices.block, job.image().size(Axis.READ)));
-    return fitted(frame, most, size -> () -> solvePlanes(job, scale, size));
+    return fitted(frame, most, size -> () -> solvePlanes(job, size));
   }
 
   /** Returns the maps if it made them and has room to keep them for further frames. */
-  private Optional<ComplexArray> solvePlanes(Job job, double scale, long blockSize)
-      throws IOException {
+  private Optional<ComplexArray> solvePlanes(Job job, long blockSize) throws IOException {
     ComplexArray image = job.image();
     long count = image.size(Axis.READ);
     long offset = plan.solved().size(Axis.READ) / 2 - count / 2;
@@ -250,13 +254,7 @@ final class CartesianSlice extends Slice {
               }
               ComplexArray kspace = block.slice(PLANES, i);
               if (ArrayMath.norm(kspace) > 0) {
-                solve(
-                    kspace,
-                    coilMaps,
-                    job.coverage(),
-                    scale,
-                    images.slice(PLANES, i),
-                    share.part(CALIBRATING, 1));
+                solve(kspace, coilMaps, job, images.slice(PLANES, i), share.part(CALIBRATING, 1));
               }
             }
           }
@@ -267,11 +265,17 @@ final class CartesianSlice extends Slice {
     }
   }
 
-  /** One scale for all planes; their own would turn the noise of an empty plane into signal. */
+  /**
+   * The scale that the prior's weight refers to. A volume's planes share it, since their own would
+   * turn the noise of an empty plane into signal.
+   */
   private double brightness(Slabs slabs) throws IOException {
-    try (ComplexArray lines = slabs.centre(CENTRE)) {
-      double share = (double) lines.shape().elements() / (double) slabs.shape().elements();
-      return DataScale.ofKspace(lines) * Math.sqrt(share);
+    try (ComplexArray all = slabs.centre(CENTRE);
+        ComplexArray lines = compress(all)) {
+      double share = (double) all.shape().elements() / (double) slabs.shape().elements();
+      double found =
+          calibration == null ? DataScale.ofKspace(lines) : calibration.brightness(lines);
+      return found * Math.sqrt(share);
     }
   }
 
@@ -300,14 +304,14 @@ final class CartesianSlice extends Slice {
     return Objects.requireNonNull(calibration);
   }
 
-  /** Overwrites k-space. Without maps it takes the direct route; a scale of 0 is estimated. */
+  /** Overwrites k-space. Without maps it takes the direct route. */
   private void solve(
       ComplexArray kspace,
       @Nullable ComplexArray coilMaps,
-      Coverage coverage,
-      double scale,
+      Job job,
       ComplexArray image,
       Span span) {
+    Coverage coverage = job.coverage();
     boolean fills = fills(coverage, coilMaps == null);
     ComplexArray solved;
     if (coilMaps == null) {
@@ -316,7 +320,7 @@ final class CartesianSlice extends Slice {
           Lines.replace(full, lines -> combineCoils(Transforms.toImage(lines, Axis.spatial())));
     } else {
       Pics pics = solver(kspace, coilMaps, ITERATIONS, span);
-      solved = (scale > 0 ? pics.scale(scale) : pics).run();
+      solved = (job.scale() > 0 ? pics.scale(job.scale()) : pics).run();
       if (fills) {
         solved = Lines.replace(solved, blurred -> sharpen(blurred, coverage));
       }

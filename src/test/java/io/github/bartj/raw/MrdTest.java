@@ -106,19 +106,19 @@ class MrdTest {
 
   @ParameterizedTest
   @CsvSource({
-    "-c 1 -n 0, inverse FFT, 0.0001",
-    "-c 4 -n 0 -C, singular covariance, 0.0001",
-    "-c 8 -n 0.01 -C -k, 128 noise samples, 0.1",
-    "-c 8 -n 0.01 -a 2, mean of 2 frames, 0.1",
-    "-c 16 -n 0.01 -a 3 -w 20 -C, 16 to 12 coils, 0.1"
+    "-m 64 -c 1 -n 0, inverse FFT, 0.0001",
+    "-m 64 -c 4 -n 0 -C, singular covariance, 0.0001",
+    "-m 64 -c 8 -n 0.01 -C -k, 128 noise samples, 0.1",
+    "-m 64 -c 8 -n 0.01 -a 2, mean of 2 frames, 0.1",
+    "-m 128 -c 8 -a 4, mean of 4 frames, 0.3",
+    "-m 64 -c 16 -n 0.01 -a 3 -w 20 -C, 16 to 12 coils, 0.1"
   })
   void theReferenceToolsFilesGiveTheirPhantom(String options, String step, double tolerance)
       throws IOException {
     Path tool = BartExecutable.cache().resolve("ismrmrd-tools/generate");
     assumeTrue(Files.isExecutable(tool), "scripts/test could not download ismrmrd-tools");
     Path file = folder.resolve("phantom.h5");
-    List<String> command =
-        new ArrayList<>(List.of(tool.toString(), "-m", "64", "-o", file.toString()));
+    List<String> command = new ArrayList<>(List.of(tool.toString(), "-o", file.toString()));
     command.addAll(List.of(options.split(" ")));
     Processes.run(new ProcessBuilder(command)).requireSuccess();
     Recon.Result result = Recon.of(Scan.open(file)).run();
