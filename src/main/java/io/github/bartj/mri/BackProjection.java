@@ -55,7 +55,7 @@ final class BackProjection {
     double radius = (double) geometry.pixels / (geometry.masked ? 2 : Math.sqrt(2));
     double farthest = Math.max(geometry.centre, (double) geometry.detectors - 1 - geometry.centre);
     // The filter is circular, and must reach from every detector to every pixel.
-    length = Math.toIntExact(2 * GridSizes.smooth((long) (radius + farthest) + 2));
+    length = Math.toIntExact(2L * GridSizes.smooth((long) (radius + farthest) + 2));
     int views = geometry.angles.length;
     // Short of memory, blocks of angles are planned anew for each group of slices.
     block = Math.ceilDiv(views, 1 << (3 * Fit.thrift().ordinal()));
