@@ -36,14 +36,19 @@ public final class NonCartesianSense extends LinearOperator {
   private @Nullable Intermediates kept;
   private int transforms;
 
-  private NonCartesianSense(Builder options, Factors factors, Nufft nufft, Workspace parts) {
+  private NonCartesianSense(
+      Builder options,
+      Factors factors,
+      Nufft nufft,
+      @Nullable ToeplitzSpectrum toeplitz,
+      Workspace parts) {
     super(options.image, factors.kspace(nufft));
     imageFactors = factors.image;
     sampleFactors = factors.samples;
     policy = options.policy;
     this.nufft = nufft;
-    trajectory = parts.own(options.trajectory.to(imageFactors.device()));
-    toeplitz = chooseToeplitz(options.normal, factors.summed.length == 0);
+    trajectory = nufft.trajectory;
+    this.toeplitz = toeplitz;
     own(parts.handOver());
   }
 
@@ -116,24 +121,6 @@ public final class NonCartesianSense extends LinearOperator {
       kept = own(fresh);
     }
     return kept.lent;
-  }
-
-  private @Nullable ToeplitzSpectrum chooseToeplitz(Normal asked, boolean plain) {
-    boolean possible =
-        plain
-            && sampleFactors.size(Axis.COIL) == 1
-            && inputShape().only(Axis.spatial()).elements() > 1;
-    if (asked == Normal.TOEPLITZ && !possible) {
-      throw new IllegalArgumentException(
-          "the Toeplitz form needs weights that all coils share, no basis and no off-resonance");
-    }
-    if (asked == Normal.PAIR || !possible) {
-      return null;
-    }
-    ToeplitzSpectrum spectrum = new ToeplitzSpectrum(trajectory, inputShape());
-    return asked == Normal.TOEPLITZ || NormalCosts.favourToeplitz(nufft, spectrum.grid(), policy)
-        ? spectrum
-        : null;
   }
 
   private static final class Intermediates implements AutoCloseable {
@@ -252,16 +239,34 @@ public final class NonCartesianSense extends LinearOperator {
       Shape coilImages = CoilMaps.coilImages(maps, image);
       try (Workspace parts = new Workspace()) {
         Factors factors = factors(coilImages, parts);
-        Nufft nufft =
-            planned != null
-                ? planned
-                : parts.own(
-                    Nufft.of(
-                        parts.own(trajectory.to(maps.device())),
-                        coilImages.broadcast(factors.image.shape().without(Axis.MAPS)),
-                        policy));
-        return new NonCartesianSense(this, factors, nufft, parts);
+        Trajectory placed = parts.own(trajectory.to(maps.device()));
+        Shape channels = coilImages.broadcast(factors.image.shape().without(Axis.MAPS));
+        ToeplitzSpectrum toeplitz = chooseToeplitz(placed, factors, channels);
+        // With a convolution the transform runs about once, and the solve amplifies its error.
+        NufftPolicy accuracy = toeplitz == null ? policy : ToeplitzSpectrum.finer(policy);
+        Nufft nufft = planned != null ? planned : parts.own(Nufft.of(placed, channels, accuracy));
+        return new NonCartesianSense(this, factors, nufft, toeplitz, parts);
       }
+    }
+
+    private @Nullable ToeplitzSpectrum chooseToeplitz(
+        Trajectory placed, Factors factors, Shape channels) {
+      boolean possible =
+          factors.summed.length == 0
+              && factors.samples.size(Axis.COIL) == 1
+              && image.only(Axis.spatial()).elements() > 1;
+      if (normal == Normal.TOEPLITZ && !possible) {
+        throw new IllegalArgumentException(
+            "the Toeplitz form needs weights that all coils share, no basis and no off-resonance");
+      }
+      if (normal == Normal.PAIR || !possible) {
+        return null;
+      }
+      ToeplitzSpectrum spectrum = new ToeplitzSpectrum(placed, image);
+      return normal == Normal.TOEPLITZ
+              || NormalCosts.favourToeplitz(placed, channels, spectrum.grid(), policy)
+          ? spectrum
+          : null;
     }
 
     private Factors factors(Shape coilImages, Workspace parts) {

@@ -20,24 +20,26 @@ final class NormalCosts {
 
   private NormalCosts() {}
 
-  static boolean favourToeplitz(Nufft nufft, Shape paddedGrid, NufftPolicy policy) {
+  static boolean favourToeplitz(
+      Trajectory trajectory, Shape images, Shape paddedGrid, NufftPolicy policy) {
     if (Fit.thrift() == Fit.Thrift.NO_TOEPLITZ) {
       return false;
     }
-    if (!nufft.engine().equals("batched")) {
+    Shape further = images.without(Axis.spatial());
+    long coils = further.without(trajectory.samples().axes()).elements();
+    if (!trajectory.device().isHost() || !NufftEngines.prefersBatched(coils)) {
       return true;
     }
-    Shape space = nufft.inputShape().only(Axis.spatial());
+    Shape space = images.only(Axis.spatial());
     int axes = space.axes().length;
     int gridded = 0;
     for (Axis axis : space.axes()) {
       gridded += paddedGrid.size(axis) > space.size(axis) ? 1 : 0;
     }
-    long images = nufft.inputShape().elements() / space.elements();
-    double samples = (double) nufft.outputShape().elements() / images;
-    int width = KaiserBessel.meeting(nufft.tolerance(), policy.oversampling(), gridded).width();
+    double samples = (double) trajectory.samples().without(further.axes()).elements();
+    int width = KaiserBessel.meeting(policy.tolerance(), policy.oversampling(), gridded).width();
     double grid = space.elements() * Math.pow(policy.oversampling(), gridded);
-    long coils = nufft.channels();
+
     double idleLanes = (double) Math.ceilDiv(coils, CHANNELS_PER_PASS) * CHANNELS_PER_PASS / coils;
     double pair =
         grid * axes * PER_GRID_POINT_AND_AXIS

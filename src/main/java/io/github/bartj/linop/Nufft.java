@@ -108,11 +108,6 @@ public final class Nufft extends LinearOperator {
     return engine.tolerance();
   }
 
-  /** How many images one transform takes. */
-  int channels() {
-    return problem.channels();
-  }
-
   @Override
   public String explain() {
     return super.explain() + String.format(Locale.ROOT, " on %s to %.1e", engine(), tolerance());

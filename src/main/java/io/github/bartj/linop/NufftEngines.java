@@ -32,6 +32,14 @@ final class NufftEngines {
     };
   }
 
+  /** Whether so many channels will get the batched engine, whatever their trajectory. */
+  static boolean prefersBatched(long channels) {
+    String choice = Settings.NUFFT.get();
+    return VectorModule.isAvailable()
+        && (choice.equals("batched")
+            || (choice.equals("auto") && channels > CHANNELS_PER_PASS_COST));
+  }
+
   private static NufftEngine automatic(Problem problem, View coordinates) {
     if (!VectorModule.isAvailable()) {
       return Finufft.isAvailable() ? Finufft.plan(problem) : new BartGridder(problem);

@@ -49,6 +49,12 @@ final class ToeplitzSpectrum {
     grid = sizes;
   }
 
+  static NufftPolicy finer(NufftPolicy policy) {
+    return policy.kernelWidth() > 0
+        ? policy
+        : policy.withTolerance(policy.tolerance() / EXTRA_ACCURACY);
+  }
+
   /** The spatial sizes of the spectrum. */
   Shape grid() {
     return grid;
@@ -57,13 +63,11 @@ final class ToeplitzSpectrum {
   /** {@code frames} has the axes along which the images have convolutions of their own. */
   ComplexArray compute(ComplexArray weights, Shape frames, NufftPolicy policy) {
     int parts = 1 << Math.max(0, padded.size() - 1);
-    NufftPolicy finer =
-        policy.kernelWidth() > 0
-            ? policy
-            : policy.withTolerance(policy.tolerance() / EXTRA_ACCURACY);
+
     try (Workspace owner = new Workspace()) {
       Nufft nufft =
-          owner.own(Nufft.of(trajectory, space.broadcast(frames).with(Axis.COIL, parts), finer));
+          owner.own(
+              Nufft.of(trajectory, space.broadcast(frames).with(Axis.COIL, parts), finer(policy)));
       ComplexArray data = owner.own(weights.like(nufft.outputShape()));
       ArrayMath.multiply(data, owner.own(owner.own(ramps(parts)).to(data.device())), weights);
       ComplexArray spread =

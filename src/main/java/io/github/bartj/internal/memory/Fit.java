@@ -111,7 +111,7 @@ public final class Fit {
   /** The highest of the peaks that do not fit. */
   private static @Nullable Peak excess(List<Peak> peaks) {
     return peaks.stream()
-        .filter(peak -> peak.bytes() > Limit.room(peak.device()))
+        .filter(peak -> peak.bytes() > Limit.room(peak.device()) - MappedFile.overhead())
         .max(Comparator.comparingLong(Peak::bytes))
         .orElse(null);
   }

@@ -28,6 +28,7 @@ public final class MappedFile {
   private static final int MAP_ANONYMOUS = 0x20;
   private static final int MADV_DONTNEED = 4;
   private static final long MAP_FAILED = -1;
+  private static final int WINDOWS_IN_LIMIT = 24;
 
   private static final MethodHandle FOPEN =
       find("fopen", FunctionDescriptor.of(JAVA_LONG, ADDRESS, ADDRESS));
@@ -159,9 +160,17 @@ public final class MappedFile {
     }
   }
 
-  /** How much of a file may be in memory beside what the limit counts. */
+  /**
+   * What streaming holds beside its allocations: a window each of input and output, and as much in
+   * freed blocks.
+   */
+  static long overhead() {
+    return STREAMED.containsValue(true) ? 4 * window() : 0;
+  }
+
+  /** How much of a file may be in memory at once. */
   private static long window() {
-    return Limit.BYTES.get() / 16;
+    return Limit.BYTES.get() / WINDOWS_IN_LIMIT;
   }
 
   private static boolean isStreamed(Viewed array) {
