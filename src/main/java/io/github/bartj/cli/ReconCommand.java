@@ -143,7 +143,8 @@ final class ReconCommand implements Callable<Integer> {
     Optional<Scan> scan = selection.scan(file);
     if (scan.isPresent()) {
       Shape shape = scan.get().shape();
-      OneShot.expect(shape.elements(), PASSES, trajectory != null || shape.size(Axis.READ) == 1);
+      OneShot.expect(
+          (double) shape.elements(), PASSES, trajectory != null || shape.size(Axis.READ) == 1);
       boolean firstOnly = EstimateCommand.takesFirstOf(shape.size(Axis.SLICE));
       return Recon.of(firstOnly ? scan.get().select(Axis.SLICE, 0) : scan.get());
     }
@@ -154,7 +155,7 @@ final class ReconCommand implements Callable<Integer> {
           file
               + ": holds real numbers, as images do and k-space does not; `bartj convert` takes it");
     }
-    OneShot.expect(entry.shape().elements(), PASSES, trajectory != null);
+    OneShot.expect((double) entry.shape().elements(), PASSES, trajectory != null);
     ComplexArray kspace = owner.own(ArrayFiles.open(file, entry.name()));
     MappedFile.stream(kspace);
     return Recon.of(EstimateCommand.sliced(kspace, Axis.SLICE));
