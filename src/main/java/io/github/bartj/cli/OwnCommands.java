@@ -52,7 +52,7 @@ final class OwnCommands {
 
   static CommandLine parser() {
     CommandLine parser = new CommandLine(new OwnCommands());
-    parser.getSubcommands().get("estimate").setStopAtPositional(true);
+    Objects.requireNonNull(parser.getSubcommands().get("estimate")).setStopAtPositional(true);
     return parser
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)

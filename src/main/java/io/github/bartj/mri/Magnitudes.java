@@ -41,7 +41,8 @@ final class Magnitudes implements AutoCloseable {
   float quantile(double fraction) {
     long start = View.of(values).address();
     long end = end();
-    long rank = (long) ((double) ((end - start) / View.ELEMENT) * fraction);
+    long elements = (end - start) / View.ELEMENT;
+    long rank = (long) ((double) elements * fraction);
     long prefix = 0;
     for (int shift = 2 * DIGIT_BITS; shift >= 0; shift -= DIGIT_BITS) {
       long[] counts = new long[1 << DIGIT_BITS];

@@ -77,9 +77,15 @@ abstract class Slice implements AutoCloseable {
             : Ledger.skipsWork() ? coils : Math.max(FEW_COILS, all.keepEnergy(KEPT_ENERGY).coils());
     if (kept < coils) {
       compression = all.keep(kept);
-      String text = "%d to %d coils, with %.2f %% of the energy";
+
       journal.note(
-          Step.COMPRESS, String.format(Locale.ROOT, text, coils, kept, 100 * compression.energy()));
+          Step.COMPRESS,
+          String.format(
+              Locale.ROOT,
+              "%d to %d coils, with %.2f %% of the energy",
+              coils,
+              kept,
+              100 * compression.energy()));
     }
   }
 

@@ -98,7 +98,11 @@ public final class Fit {
 
   private static List<Peak> rehearse(LongFunction<?> job, long size) {
     try {
-      return Peaks.of(Ledger.rehearse(() -> job.apply(size)));
+      return Peaks.of(
+          Ledger.rehearse(
+              () -> {
+                var _ = job.apply(size);
+              }));
     } catch (Ledger.CannotRehearse unknown) {
       return List.of(); // It runs whole, and the allocator holds it to the limit.
     }
