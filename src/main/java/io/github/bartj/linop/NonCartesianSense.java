@@ -30,7 +30,10 @@ public final class NonCartesianSense extends LinearOperator {
   private final ComplexArray sampleFactors;
   private final Trajectory trajectory;
   private final NufftPolicy policy;
-  private final Nufft nufft;
+  private final Shape channels;
+  private final String transformName;
+  private final boolean lentTransform;
+  private @Nullable Nufft nufft;
   private final @Nullable ToeplitzSpectrum toeplitz;
   private @Nullable CoilConvolution convolution;
   private @Nullable Intermediates kept;
@@ -47,7 +50,10 @@ public final class NonCartesianSense extends LinearOperator {
     sampleFactors = factors.samples;
     policy = options.policy;
     this.nufft = nufft;
-    trajectory = nufft.trajectory;
+    channels = nufft.inputShape();
+    transformName = nufft.explain();
+    lentTransform = options.planned != null;
+    trajectory = parts.own(nufft.trajectory.share());
     this.toeplitz = toeplitz;
     own(parts.handOver());
   }
@@ -66,7 +72,7 @@ public final class NonCartesianSense extends LinearOperator {
   public String explain() {
     return super.explain()
         + " around "
-        + nufft.explain()
+        + transformName
         + "; normal: "
         + (toeplitz == null
             ? "both transforms"
@@ -76,8 +82,11 @@ public final class NonCartesianSense extends LinearOperator {
   @Override
   protected void forward(ComplexArray in, ComplexArray out) {
     try (Intermediates work = intermediates(in)) {
-      nufft.run(
-          Direction.FORWARD, ArrayMath.multiply(work.coilImages, in, imageFactors), work.samples);
+      transform()
+          .run(
+              Direction.FORWARD,
+              ArrayMath.multiply(work.coilImages, in, imageFactors),
+              work.samples);
       ArrayMath.multiply(out, work.samples, sampleFactors);
     }
   }
@@ -85,10 +94,11 @@ public final class NonCartesianSense extends LinearOperator {
   @Override
   protected void backward(ComplexArray in, ComplexArray out) {
     try (Intermediates work = intermediates(in)) {
-      nufft.run(
-          Direction.ADJOINT,
-          ArrayMath.multiplyConjugate(work.samples, in, sampleFactors),
-          work.coilImages);
+      transform()
+          .run(
+              Direction.ADJOINT,
+              ArrayMath.multiplyConjugate(work.samples, in, sampleFactors),
+              work.coilImages);
       ArrayMath.multiplyConjugate(out, work.coilImages, imageFactors);
     }
   }
@@ -101,6 +111,11 @@ public final class NonCartesianSense extends LinearOperator {
       return;
     }
     if (convolution == null) {
+      if (nufft != null && !lentTransform && kept == null) {
+        // A solver needs the transform no more, and its plan is often most of the memory.
+        nufft.close();
+        nufft = null;
+      }
       Shape varying = trajectory.samples().broadcast(sampleFactors.shape());
       Shape frames = varying.only(inputShape().axes()).without(Axis.spatial());
       try (ComplexArray spectrum = toeplitz.compute(sampleFactors, frames, policy)) {
@@ -110,11 +125,18 @@ public final class NonCartesianSense extends LinearOperator {
     convolution.apply(in, out);
   }
 
+  private Nufft transform() {
+    if (nufft == null) {
+      nufft = own(Nufft.of(trajectory, channels, ToeplitzSpectrum.finer(policy)));
+    }
+    return nufft;
+  }
+
   /** Working arrays last for one call, unless every iteration needs them. */
   private Intermediates intermediates(ComplexArray example) {
     if (kept == null) {
       Intermediates fresh =
-          new Intermediates(example.like(nufft.inputShape()), example.like(nufft.outputShape()));
+          new Intermediates(example.like(channels), example.like(transform().outputShape()));
       if (++transforms <= TRANSFORMS_IN_SETUP) {
         return fresh;
       }
