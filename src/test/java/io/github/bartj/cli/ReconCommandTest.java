@@ -7,11 +7,15 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.io.ArrayFiles;
+import io.github.bartj.mri.Espirit;
+import io.github.bartj.mri.Pics;
+import io.github.bartj.prior.Priors;
 import io.github.bartj.testing.BartExecutable;
 import io.github.bartj.testing.Bartj;
 import io.github.bartj.testing.Processes.Outcome;
 import io.github.bartj.testing.SharedData;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,6 +33,23 @@ class ReconCommandTest {
     double error =
         ArrayMath.nrmse(ArrayMath.rss(coils, Axis.COIL), ArrayMath.abs(ArrayFiles.read(image)));
     assertThat(error).isLessThan(0.08);
+  }
+
+  @Test
+  void soIsThatOfTheReadmesProgram() throws IOException {
+    ComplexArray coils =
+        BartExecutable.output("fft -u -i 7 {} {out}", SharedData.read("brain/full"));
+    assertThat(Files.readString(Path.of("README.md")))
+        .contains(
+            "Espirit.calibrate(kspace)",
+            "Pics.of(kspace, maps).prior(Priors.wavelet(0.005)).iterations(100).run()");
+    try (ComplexArray kspace = SharedData.read("brain/und2x2");
+        ComplexArray maps = Espirit.calibrate(kspace);
+        ComplexArray image =
+            Pics.of(kspace, maps).prior(Priors.wavelet(0.005)).iterations(100).run()) {
+      assertThat(ArrayMath.nrmse(ArrayMath.rss(coils, Axis.COIL), ArrayMath.abs(image)))
+          .isLessThan(0.08);
+    }
   }
 
   @Test
