@@ -111,8 +111,9 @@ public final class NonCartesianSense extends LinearOperator {
       return;
     }
     if (convolution == null) {
-      if (nufft != null && !lentTransform && kept == null) {
-        // A solver needs the transform no more, and its plan is often most of the memory.
+      if (nufft != null && !lentTransform && transforms <= 1) {
+        // After one adjoint a solver needs the transform no more, and its plan is often most of the
+        // memory.
         nufft.close();
         nufft = null;
       }

@@ -75,6 +75,6 @@ class ComplexArrayTest {
     assertThatThrownBy(() -> ComplexArray.zeros(1).broadcast(Shape.of(9)).fill(1, 0))
         .hasMessageContaining("broadcast");
     assertThatThrownBy(() -> ComplexArray.allocate(Shape.of(1L << 50)))
-        .isInstanceOf(OutOfMemoryError.class);
+        .hasMessageContaining("memory limit");
   }
 }
