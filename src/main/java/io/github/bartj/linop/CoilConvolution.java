@@ -6,6 +6,7 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.fft.Fft;
 import io.github.bartj.internal.kernel.CoilConvolutions;
+import io.github.bartj.internal.kernel.GridSizes;
 import io.github.bartj.internal.kernel.Kernels;
 import io.github.bartj.internal.memory.Fit;
 import io.github.bartj.internal.memory.View;
@@ -20,6 +21,13 @@ import java.util.Optional;
 sealed interface CoilConvolution extends AutoCloseable {
   /** The caller keeps the maps open for as long as the result. */
   static CoilConvolution of(Shape image, ComplexArray maps, ComplexArray spectrum) {
+    for (Axis axis : transformedAxes(spectrum.shape())) {
+      if (GridSizes.isAwkward(spectrum.size(axis)) && Fit.thrift() == Fit.Thrift.NONE) {
+        try (ComplexArray longer = onSmoothGrid(spectrum, axis)) {
+          return of(image, maps, longer);
+        }
+      }
+    }
     Optional<CoilConvolutions> kernels = Kernels.vector(CoilConvolutions.class, View.of(maps));
     if (kernels.isPresent()
         && transformedAxes(spectrum.shape()).length > 0
@@ -37,6 +45,20 @@ sealed interface CoilConvolution extends AutoCloseable {
     boolean fused =
         axes.length > 0 && Kernels.vector(CoilConvolutions.class, View.of(maps)).isPresent();
     return (fused ? "fused" : "composed") + " convolution along " + Arrays.toString(axes);
+  }
+
+  /** A circular convolution is also a linear one, which any grid of twice the size can hold. */
+  private static ComplexArray onSmoothGrid(ComplexArray spectrum, Axis axis) {
+    long size = spectrum.size(axis);
+    long padded = GridSizes.smooth(2 * size - 1);
+    try (Fft toKernel = Fft.of(spectrum.shape(), axis).inverse();
+        ComplexArray kernel = toKernel.execute(spectrum);
+        ComplexArray longer = spectrum.like(spectrum.shape().with(axis, padded)).fill(0, 0);
+        Fft toSpectrum = Fft.of(longer.shape(), axis)) {
+      ArrayMath.scale(longer.range(axis, 0, size), kernel, 1.0 / (double) size);
+      longer.range(axis, padded - size + 1, padded).copyFrom(longer.range(axis, 1, size));
+      return ArrayMath.real(longer, toSpectrum.execute(longer, longer)).share();
+    }
   }
 
   private static Axis[] transformedAxes(Shape spectrum) {
