@@ -5,3 +5,10 @@
 static IN_ANY_ORDER double dot(long count, const float* x, const float* y);
 static IN_ANY_ORDER double norm(long count, const float* x);
 static IN_ANY_ORDER double asum(long count, const float* x);
+
+// The C library's magnitude is this too, but behind a call, which keeps the thresholds from vectorising.
+#include <complex.h>
+static inline float inline_magnitude(complex float z) {
+  return __builtin_sqrt((double)crealf(z) * crealf(z) + (double)cimagf(z) * cimagf(z));
+}
+#define cabsf inline_magnitude
