@@ -5,6 +5,7 @@ import io.github.bartj.internal.bindings.bartj_h;
 import io.github.bartj.internal.memory.Buffer;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.parallel.SideBySide;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -65,7 +66,7 @@ public final class LibraryFft implements AutoCloseable {
 
   /** Transforms, in place if the addresses are equal, on as many threads as the size deserves. */
   public void execute(long in, long out) {
-    run(in, out, 1);
+    run(in, out, SideBySide.isInside() ? 0 : 1);
   }
 
   /** As {@link #execute} on the calling thread alone, for the workers of a parallel loop. */

@@ -2,6 +2,7 @@ package io.github.bartj.internal.backend;
 
 import io.github.bartj.internal.bindings.bartj_h;
 import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.parallel.SideBySide;
 
 /**
  * BLAS and LAPACK, from the libraries that BART uses, on column-major complex matrices in host
@@ -71,7 +72,7 @@ public enum LinearAlgebra {
             beta,
             c,
             ldc,
-            threaded,
+            threaded(),
             scratch.error));
   }
 
@@ -89,7 +90,7 @@ public enum LinearAlgebra {
     Scratch scratch = Scratch.get();
     scratch.check(
         bartj_h.bartj_herk(
-            form.letter, n, k, alpha, a, lda, beta, c, ldc, threaded, scratch.error));
+            form.letter, n, k, alpha, a, lda, beta, c, ldc, threaded(), scratch.error));
   }
 
   /**
@@ -104,7 +105,7 @@ public enum LinearAlgebra {
       return;
     }
     Scratch scratch = Scratch.get();
-    scratch.check(bartj_h.bartj_heevr(n, a, count, values, vectors, threaded, scratch.error));
+    scratch.check(bartj_h.bartj_heevr(n, a, count, values, vectors, threaded(), scratch.error));
   }
 
   /** All eigenpairs, as {@link #largestEigenpairs} gives them. */
@@ -122,7 +123,7 @@ public enum LinearAlgebra {
       return;
     }
     Scratch scratch = Scratch.get();
-    scratch.check(bartj_h.bartj_heev(n, a, values, threaded, scratch.error));
+    scratch.check(bartj_h.bartj_heev(n, a, values, threaded(), scratch.error));
   }
 
   /**
@@ -135,7 +136,7 @@ public enum LinearAlgebra {
       return;
     }
     Scratch scratch = Scratch.get();
-    scratch.check(bartj_h.bartj_gesdd(m, n, a, values, u, vh, threaded, scratch.error));
+    scratch.check(bartj_h.bartj_gesdd(m, n, a, values, u, vh, threaded(), scratch.error));
   }
 
   /** The values of {@link #svd} alone. */
@@ -150,7 +151,7 @@ public enum LinearAlgebra {
       return;
     }
     Scratch scratch = Scratch.get();
-    scratch.check(bartj_h.bartj_potrf(n, a, threaded, scratch.error));
+    scratch.check(bartj_h.bartj_potrf(n, a, threaded(), scratch.error));
   }
 
   /** Replaces B, which is n by {@code columns}, by the X of L X = B, with L in the given form. */
@@ -160,7 +161,7 @@ public enum LinearAlgebra {
       return;
     }
     Scratch scratch = Scratch.get();
-    scratch.check(bartj_h.bartj_trtrs(form.letter, n, columns, l, b, threaded, scratch.error));
+    scratch.check(bartj_h.bartj_trtrs(form.letter, n, columns, l, b, threaded(), scratch.error));
   }
 
   // A library would print its complaint and return as if nothing were wrong.
@@ -168,5 +169,9 @@ public enum LinearAlgebra {
     if (rows < 1 || rows > most) {
       throw new IllegalArgumentException("a matrix size of " + rows + " is not from 1 to " + most);
     }
+  }
+
+  private int threaded() {
+    return SideBySide.isInside() ? 0 : threaded;
   }
 }

@@ -37,6 +37,11 @@ public final class Fit {
     return THRIFT.orElse(Thrift.NONE);
   }
 
+  /** Runs a part of a job that has been fitted, on whichever thread. */
+  public static void asPart(Thrift thrift, Runnable part) {
+    ScopedValue.where(THRIFT, thrift).run(part);
+  }
+
   /** Runs a job that does not separate, as {@link #run} does. */
   public static <T> T whole(String name, long dataBytes, Supplier<T> job) {
     return run(name, dataBytes, 1, _ -> job.get());

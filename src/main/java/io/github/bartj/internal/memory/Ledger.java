@@ -79,6 +79,11 @@ public final class Ledger {
     return new Ledger(true).watch(job);
   }
 
+  /** Whether this thread's allocations are traced or rehearsed. */
+  public static boolean isRecording() {
+    return current() != null;
+  }
+
   /** Whether this thread is to leave out work on elements. */
   public static boolean skipsWork() {
     Ledger ledger = current();

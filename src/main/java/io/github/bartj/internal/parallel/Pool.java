@@ -50,7 +50,7 @@ public final class Pool {
 
   /** How many workers a loop over this many complex elements deserves. */
   public static int workersFor(long elements) {
-    return Math.clamp(elements / SMALLEST_SHARE, 1, Settings.THREADS.get());
+    return Math.clamp(elements / SMALLEST_SHARE, 1, threads());
   }
 
   /** Runs tasks 0 to {@code count - 1}, with worker numbers below {@code maxWorkers}. */
@@ -58,7 +58,7 @@ public final class Pool {
     if (Ledger.skipsWork()) {
       return;
     }
-    int workers = Math.min(Math.min(count, maxWorkers), Settings.THREADS.get());
+    int workers = Math.min(Math.min(count, maxWorkers), threads());
     if (workers <= 1 || !TAKEN.compareAndSet(false, true)) {
       for (int index = 0; index < count; index++) {
         task.run(index, 0);
@@ -71,6 +71,10 @@ public final class Pool {
       Pool.task = null;
       TAKEN.set(false);
     }
+  }
+
+  private static int threads() {
+    return SideBySide.isInside() ? 1 : Settings.THREADS.get();
   }
 
   private static void share(int count, int workers, Task task) {
