@@ -14,6 +14,7 @@ import java.util.Arrays;
 record ArraySource(ComplexArray kspace) implements Source {
   private static final int MOST_COILS = 128;
   private static final int SURVEYED = 16;
+  private static final int SURVEYED_READOUTS = 64;
 
   @Override
   public Encoding encoding() {
@@ -83,18 +84,41 @@ record ArraySource(ComplexArray kspace) implements Source {
         : Axis.COIL;
   }
 
+  /** Whether energy varies along the readouts but hardly between them, unlike Cartesian lines. */
+  boolean looksNonCartesian() {
+    Axis[] axes = shape().only(Axis.spatial()).axes();
+    if (axes.length != 2 || shape().size(axes[1]) < SURVEYED || isHollow()) {
+      return false;
+    }
+    Shape box =
+        shape()
+            .only(axes[0], Axis.COIL)
+            .with(axes[1], Math.min(shape().size(axes[1]), SURVEYED_READOUTS));
+    float[] along = profile(box, axes[0]);
+    float[] between = profile(box, axes[1]);
+    Arrays.sort(along);
+    Arrays.sort(between);
+    return along[along.length - 1] > 10 * along[along.length / 2]
+        && between[between.length - 1] < 2 * between[0];
+  }
+
   private boolean peaksInMiddle(Axis axis) {
     long[] sizes = shape().sizes();
     Arrays.setAll(sizes, i -> i == axis.index() ? sizes[i] : Math.min(sizes[i], SURVEYED));
-    try (ComplexArray middle = kspace.centre(Shape.of(sizes)).copy();
-        ComplexArray profile = ArrayMath.rss(middle, shape().without(axis).axes())) {
-      float[] norms = profile.magnitudes();
-      int peak = 0;
-      for (int i = 1; i < norms.length; i++) {
-        peak = norms[i] > norms[peak] ? i : peak;
-      }
-      return Math.abs(peak - norms.length / 2) <= norms.length / 8
-          && Math.max(norms[0], norms.length > 2 ? norms[norms.length - 1] : 0) < norms[peak] / 2;
+    float[] norms = profile(Shape.of(sizes), axis);
+    int peak = 0;
+    for (int i = 1; i < norms.length; i++) {
+      peak = norms[i] > norms[peak] ? i : peak;
+    }
+    return Math.abs(peak - norms.length / 2) <= norms.length / 8
+        && Math.max(norms[0], norms.length > 2 ? norms[norms.length - 1] : 0) < norms[peak] / 2;
+  }
+
+  /** The norm at each position along one axis of a central box. */
+  private float[] profile(Shape box, Axis axis) {
+    try (ComplexArray middle = kspace.centre(box).copy();
+        ComplexArray norms = ArrayMath.rss(middle, box.without(axis).axes())) {
+      return norms.magnitudes();
     }
   }
 }

@@ -4,11 +4,12 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.VectorModule;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Limit;
 import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.parallel.SideBySide;
 import io.github.bartj.mri.DataScale;
-import io.github.bartj.mri.Nlinv;
 import io.github.bartj.mri.Pics;
 import io.github.bartj.raw.Journal.Span;
 import io.github.bartj.raw.Recon.Step;
@@ -17,6 +18,7 @@ import java.io.IOException;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,12 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class CartesianSlice extends Slice {
   private static final int ITERATIONS = 60;
-
-  /** The fewest central lines from which ESPIRiT gives maps worth having. */
-  private static final int LEAST_CENTRE = 10;
-
-  private static final int LEAST_CENTRE_TO_COMPLETE = 3;
-  private static final int COMPLETING_STEPS = 11;
 
   /** The axis along which a block holds its planes, each of them contiguous. */
   private static final Axis PLANES = Axis.MAPS;
@@ -101,7 +97,7 @@ final class CartesianSlice extends Slice {
             .inspect(
                 () -> {
                   try (ComplexArray all =
-                      calibrates ? calibrationLines(first) : first.centre(CENTRE)) {
+                      calibrates ? CalibrationLines.find(this, first) : first.centre(CENTRE)) {
                     chooseCompression(all);
                     return compress(all);
                   }
@@ -114,80 +110,6 @@ final class CartesianSlice extends Slice {
       maps = known == null ? null : owned.own(known);
     }
     prepared = !direct;
-  }
-
-  /** Separate calibration lines, else the first frame's centre, else the frames' mean centre. */
-  private ComplexArray calibrationLines(Slabs first) throws IOException {
-    if (plan.source().hasSeparateCalibration()) {
-      try (Slabs separate = new Slabs(plan, Part.CALIBRATION, frames().iterator().next())) {
-        journal.note(Step.CALIBRATE, "ESPIRiT on the separate calibration lines");
-        return separate.centre(CENTRE);
-      }
-    }
-    try (ComplexArray own = first.centre(CENTRE)) {
-      if (hasFullCentre(own, LEAST_CENTRE)) {
-        journal.note(Step.CALIBRATE, "ESPIRiT on the centre of k-space");
-        return own.share();
-      }
-      try (ComplexArray mean = meanCentre(own.shape())) {
-        if (hasFullCentre(mean, LEAST_CENTRE)) {
-          journal.note(Step.CALIBRATE, "ESPIRiT on the mean of " + frameCount() + " frames");
-          return mean.share();
-        }
-        if (!hasFullCentre(mean, LEAST_CENTRE_TO_COMPLETE)) {
-          throw new IllegalArgumentException(
-              "k-space ("
-                  + region.size()
-                  + ") is undersampled and lacks the "
-                  + LEAST_CENTRE_TO_COMPLETE
-                  + " adjacent central lines that coil maps need at least; give maps");
-        }
-        journal.note(Step.CALIBRATE, "ESPIRiT on the centre of k-space, completed by NLINV");
-        return completed(mean);
-      }
-    }
-  }
-
-  /** Fills the gaps of the central lines. NLINV's maps have detail in proportion to its grid. */
-  private static ComplexArray completed(ComplexArray lines) {
-    Shape small = lines.shape().with(Axis.READ, Math.min(CENTRE, lines.size(Axis.READ)));
-    Axis[] axes = small.only(Axis.spatial()).axes();
-    Shape grid = small;
-    for (Axis axis : axes) {
-      grid = grid.with(axis, (axes.length == 3 ? 2 : 5) * small.size(axis));
-    }
-    try (ComplexArray measured = ArrayMath.resize(lines.centre(small), grid);
-        Nlinv.Result factors = Nlinv.of(measured).iterations(COMPLETING_STEPS).run();
-        ComplexArray coils = ArrayMath.multiply(factors.image(), factors.maps())) {
-      return ArrayMath.resize(
-          Transforms.toKspace(coils, Axis.spatial()).centre(small), lines.shape());
-    }
-  }
-
-  private ComplexArray meanCentre(Shape shape) throws IOException {
-    try (ComplexArray sums = ComplexArray.zeros(shape);
-        ComplexArray counts = ComplexArray.zeros(shape.without(Axis.COIL))) {
-      for (Region frame : frames()) {
-        try (Slabs slabs = new Slabs(plan, Part.KSPACE, frame);
-            ComplexArray lines = slabs.centre(CENTRE);
-            ComplexArray sampled = Coverage.sampled(lines, Axis.COIL)) {
-          ArrayMath.combine(sums, 1, sums, 1, lines);
-          ArrayMath.combine(counts, 1, counts, 1, sampled);
-        }
-      }
-      return ArrayMath.divide(sums, counts);
-    }
-  }
-
-  private static boolean hasFullCentre(ComplexArray lines, int size) {
-    Shape box = lines.shape();
-    for (Axis axis : Axis.spatial()) {
-      box = box.with(axis, Math.min(size, box.size(axis)));
-    }
-    try (ComplexArray sampled = Coverage.sampled(lines.centre(box), Axis.COIL)) {
-      return Ledger.skipsWork()
-          || ArrayMath.realDot(sampled, sampled) == (double) sampled.shape().elements();
-    }
   }
 
   /** Returns the maps if it had to make them. */
@@ -244,24 +166,46 @@ final class CartesianSlice extends Slice {
                           .without(Axis.READ)
                           .broadcast(block.shape().only(Axis.COIL, PLANES)))
                   .slice(Axis.COIL, 0);
-          for (long i = 0; i < Ledger.rounds(to - from); i++) {
-            Span share = job.span().share(from + i, count);
-            long x = offset + from + i;
-            try (ComplexArray coilMaps =
-                job.direct() ? null : mapsAt(x, share.part(0, CALIBRATING))) {
-              if (kept != null && coilMaps != null) {
-                kept.slice(Axis.READ, x).copyFrom(coilMaps);
-              }
-              ComplexArray kspace = block.slice(PLANES, i);
-              if (ArrayMath.norm(kspace) > 0) {
-                solve(kspace, coilMaps, job, images.slice(PLANES, i), share.part(CALIBRATING, 1));
-              }
-            }
-          }
+          forEachPlane(
+              (int) (to - from),
+              i ->
+                  solvePlane(
+                      job,
+                      offset + from + i,
+                      block.slice(PLANES, i),
+                      images.slice(PLANES, i),
+                      kept),
+              done -> job.span().reach((double) (from + done) / (double) count));
           image.range(Axis.READ, from, to).copyFrom(images.transpose(Axis.READ, PLANES));
         }
       }
       return Optional.ofNullable(kept).map(ComplexArray::share);
+    }
+  }
+
+  /** A plane is too small to occupy several threads, so each thread takes planes of its own. */
+  private void forEachPlane(int count, IntConsumer plane, IntConsumer progress) {
+    // A user's prior need not be safe for threads, and BART's kernels bring their own.
+    if (choices.prior == null && device().isHost() && VectorModule.isAvailable()) {
+      SideBySide.run(count, plane, progress);
+      return;
+    }
+    for (int i = 0; i < Ledger.rounds(count); i++) {
+      plane.accept(i);
+      progress.accept(i + 1);
+    }
+  }
+
+  private void solvePlane(
+      Job job, long x, ComplexArray kspace, ComplexArray image, @Nullable ComplexArray kept) {
+    Span unreported = new Journal(_ -> {}).all();
+    try (ComplexArray coilMaps = job.direct() ? null : mapsAt(x, unreported)) {
+      if (kept != null && coilMaps != null) {
+        kept.slice(Axis.READ, x).copyFrom(coilMaps);
+      }
+      if (ArrayMath.norm(kspace) > 0) {
+        solve(kspace, coilMaps, job, image, unreported);
+      }
     }
   }
 

@@ -21,6 +21,7 @@ final class Choices {
   int iterations;
   long block = Long.MAX_VALUE;
   DoubleConsumer listener = _ -> {};
+  @Nullable Double weight;
   @Nullable Axis coilAxis;
   @Nullable ComplexArray noise;
   @Nullable ComplexArray maps;
@@ -35,7 +36,7 @@ final class Choices {
 
   /** Whether to go without coil maps and a solver, given whether the data would allow that. */
   boolean direct(boolean suitable) {
-    boolean solverAskedFor = maps != null || prior != null || iterations > 0;
+    boolean solverAskedFor = maps != null || prior != null || weight != null || iterations > 0;
     return method == Method.DIRECT || (method == Method.AUTO && suitable && !solverAskedFor);
   }
 }

@@ -65,7 +65,9 @@ final class NonCartesianSlice extends Slice {
       throw new IllegalArgumentException(
           "in cycles per field of view the trajectory spans a matrix of "
               + reach
-              + "; give its true unit, and the matrix");
+              + "; give its true unit, likely "
+              + (side > MAX_MATRIX ? "one per metre" : side > 2 ? "radians" : "cycles per voxel")
+              + ", and the matrix");
     }
     // Spokes miss the axes by a little, and delays carry them a little past a round size.
     for (Axis axis : reach.axes()) {

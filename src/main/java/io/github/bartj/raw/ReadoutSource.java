@@ -316,6 +316,6 @@ final class ReadoutSource implements Source {
         rest -= layout(part).count();
       }
     }
-    facts.put("readouts", text + (rest > 0 ? ", " + rest + " others, which are not used" : ""));
+    facts.put("readouts", text + (rest > 0 ? ", " + rest + " unused" : ""));
   }
 }

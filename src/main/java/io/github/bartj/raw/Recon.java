@@ -9,6 +9,7 @@ import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.io.Geometry;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.prior.Prior;
+import io.github.bartj.prior.Priors;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -172,6 +173,13 @@ public final class Recon {
     return this;
   }
 
+  /** Sets the weight of the default l1-wavelet prior, which is else 0.005. */
+  public Recon waveletWeight(double lambda) {
+    var _ = Priors.wavelet(lambda); // Refuses a wrong weight now.
+    choices.weight = lambda;
+    return this;
+  }
+
   /** Sets the solver's prior. It sees one frame at a time, and of a 3D scan one plane. */
   public Recon prior(Prior term) {
     choices.prior = term;
@@ -266,7 +274,18 @@ public final class Recon {
         source = array.withCoilsFrom(coils);
       }
       source.shape().require(source.shape().without(Axis.MAPS), "k-space");
-      return new Scan(choices.trajectory == null ? source : source.asReadouts());
+      if (choices.trajectory != null) {
+        return new Scan(source.asReadouts());
+      }
+      if (choices.method == Method.AUTO
+          && source.inspect(((ArraySource) source)::looksNonCartesian)) {
+        throw new IllegalArgumentException(
+            "every readout of k-space ("
+                + source.shape()
+                + ") passes through its centre, as spokes and spirals do;"
+                + " give the trajectory (--traj), or a method (--method) if it is Cartesian");
+      }
+      return new Scan(source);
     }
     if (choices.trajectory != null) {
       return scan.over(source.asReadouts());

@@ -137,15 +137,23 @@ abstract class Slice implements AutoCloseable {
   /** The solver with the user's settings, or else with these. */
   Pics solver(ComplexArray kspace, ComplexArray maps, int iterations, Span span) {
     return Pics.of(kspace, maps)
-        .device(choices.device != null ? choices.device : Device.getDefault())
-        .prior(choices.prior != null ? choices.prior : Priors.wavelet(WEIGHT))
+        .device(device())
+        .prior(choices.prior != null ? choices.prior : Priors.wavelet(weight()))
         .iterations(choices.iterations > 0 ? choices.iterations : iterations)
         .onIteration(state -> span.reach((double) state.iteration() / state.iterations()));
   }
 
+  Device device() {
+    return choices.device != null ? choices.device : Device.getDefault();
+  }
+
+  private double weight() {
+    return choices.weight != null ? choices.weight : WEIGHT;
+  }
+
   String describeSolver(int iterations) {
     return "SENSE with "
-        + (choices.prior != null ? "the given prior" : "l1-wavelet " + WEIGHT)
+        + (choices.prior != null ? "the given prior" : "l1-wavelet " + weight())
         + ", "
         + (choices.iterations > 0 ? choices.iterations : iterations)
         + " iterations";

@@ -44,7 +44,7 @@ class MrdTest {
     assertThat(scan.read(Part.NOISE).orElseThrow().magnitudes()).hasSize(8).containsOnly(7);
     assertThat(scan.describe())
         .doesNotContainKey("field")
-        .containsEntry("readouts", "1000 image, 1 noise, 1 others, which are not used");
+        .containsEntry("readouts", "1000 image, 1 noise, 1 unused");
   }
 
   @Test

@@ -13,6 +13,7 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.linop.Nufft;
 import io.github.bartj.linop.Trajectories;
 import io.github.bartj.linop.Trajectory;
+import io.github.bartj.prior.Priors;
 import io.github.bartj.raw.Recon.Method;
 import io.github.bartj.raw.Recon.Step;
 import java.util.ArrayList;
@@ -76,6 +77,12 @@ class ReconTest {
     assertThat(error(Simulated.object(space), whole.image())).isLessThan(0.08);
     assertThat(Recon.of(kspace).iterations(20).blockSize(5).run().image().toFloatArray())
         .isEqualTo(whole.image().toFloatArray());
+    // A prior of the user's keeps the planes on the calling thread.
+    Recon inTurn = Recon.of(kspace).iterations(20).prior(Priors.wavelet(0.005));
+    assertThat(ArrayMath.nrmse(whole.image(), inTurn.run().image())).isLessThan(1e-3);
+    Recon cancelled = Recon.of(kspace).onProgress(_ -> Thread.currentThread().interrupt());
+    assertThatThrownBy(cancelled::run).isInstanceOf(CancellationException.class);
+    assertThat(Thread.interrupted()).isTrue();
     ComplexArray direct = Recon.of(Simulated.kspace(space, 4)).blockSize(1).run().image();
     assertThat(error(Simulated.object(space), direct)).isLessThan(1e-5);
   }
