@@ -116,7 +116,7 @@ public record BackendReport(
   /** Returns the report as {@code bartj backends} prints it. */
   @Override
   public String toString() {
-    return ReportFormats.text(this);
+    return ReportText.text(this);
   }
 
   private static Nufft nufft(CoreReport core, String fft, boolean vectors) {

@@ -12,9 +12,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Writes a {@link BackendReport} for people and for programs. */
-final class ReportFormats {
-  private ReportFormats() {}
+/** Writes a {@link BackendReport} as a table. */
+final class ReportText {
+  private ReportText() {}
 
   static String text(BackendReport report) {
     StringBuilder text = new StringBuilder();
