@@ -29,12 +29,12 @@ require_java() {
 # It avoids -jar, and with it the vector module, whose classes the cache cannot hold.
 # Method profiles are left out: replaying them slows every start, and they do not reach the kernels.
 write_startup_cache() {
-  mkdir -p "$1/rehearsal"
-  env -C "$1/rehearsal" LC_ALL=C.UTF-8 "$2/bin/java" "${JVM_FLAGS[@]}" "-XX:AOTCacheOutput=$1/startup.aot" \
+  mkdir -p "$1/training"
+  env -C "$1/training" LC_ALL=C.UTF-8 "$2/bin/java" "${JVM_FLAGS[@]}" "-XX:AOTCacheOutput=$1/startup.aot" \
     -XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining \
-    -cp "$1/lib/launcher.jar" io.github.bartj.cli.Rehearsal >"$1/startup.log" 2>&1 ||
+    -cp "$1/lib/launcher.jar" io.github.bartj.cli.StartupTraining >"$1/startup.log" 2>&1 ||
     echo "bartj: a trial run failed, and commands may start more slowly: see $1/startup.log" >&2
-  rm -rf "$1/rehearsal"
+  rm -rf "$1/training"
 }
 
 # launch DISTRIBUTION JAVA_HOME ARGUMENTS...: replaces this process.
@@ -51,6 +51,7 @@ launch() {
   java)
     shift
     (($#)) || { echo "Usage: bartj java FILE.java [ARGUMENTS...]" >&2 && exit 2; }
+    [[ $1 != *.java || -f $1 ]] || { echo "bartj: $1: no such file" >&2 && exit 1; }
     exec "$home/bin/java" "${JVM_FLAGS[@]}" "${LIBRARY_FLAGS[@]}" "${options[@]}" -cp "$distribution/lib/*" "$@"
     ;;
   shell)

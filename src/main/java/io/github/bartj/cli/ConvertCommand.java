@@ -52,8 +52,7 @@ final class ConvertCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    ArrayFiles.requireWritable(output);
-    InputOptions.requireDistinct(input, output);
+    Outputs.require(output, input);
     Optional<Scan> scan = selection.scan(input);
     if (scan.isPresent()) {
       convert(scan.get());
@@ -82,8 +81,7 @@ final class ConvertCommand implements Callable<Integer> {
             scan.hasSeparateCalibration() ? scan.read(Part.CALIBRATION).orElseThrow() : null) {
       Path beside = withSuffix(output, "_calibration");
       if (separate != null) {
-        ArrayFiles.requireWritable(beside);
-        InputOptions.requireDistinct(input, beside);
+        Outputs.require(beside, input);
       }
       ArrayFiles.write(output, kspace);
       if (separate != null) {
@@ -98,7 +96,7 @@ final class ConvertCommand implements Callable<Integer> {
     if (scan.nbytes() <= Memory.limit() / 2) {
       return scan.kspace();
     }
-    try (ComplexArray all = ResultArray.forFile(output, scan.shape())) {
+    try (ComplexArray all = Outputs.array(output, scan.shape())) {
       copyFrames(scan, all);
       return all.share();
     }

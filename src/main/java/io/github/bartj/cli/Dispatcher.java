@@ -2,6 +2,8 @@ package io.github.bartj.cli;
 
 import io.github.bartj.bart.Bart;
 import io.github.bartj.bart.BartException;
+import io.github.bartj.internal.Setting;
+import io.github.bartj.internal.Settings;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -13,6 +15,8 @@ import java.util.Optional;
 /** Sends a command line to one of bartj's own commands, to a fast path or to BART. */
 final class Dispatcher {
   private static final int FAILURE = 1;
+  private static final Setting<Boolean> EXPLAIN =
+      new Setting<>("BARTJ_EXPLAIN", Settings::parseSwitch, () -> false);
 
   private final PrintWriter out;
   private final PrintWriter err;
@@ -77,9 +81,13 @@ final class Dispatcher {
           "shell",
           "--help" ->
           OwnCommands.run(line, out, err);
-      case "help" -> dispatch(line.size() == 1 ? List.of("--help") : List.of(line.get(1), "-h"));
+      case "help" ->
+          dispatch(
+              line.size() == 1 || line.get(1).equals("help")
+                  ? List.of("--help")
+                  : List.of(line.get(1), "-h"));
       case "--version" -> line.size() == 1 ? OwnCommands.run(line, out, err) : embedded(line);
-      default -> route(line, explain || "on".equals(System.getenv("BARTJ_EXPLAIN")));
+      default -> route(line, explain || EXPLAIN.get());
     };
   }
 

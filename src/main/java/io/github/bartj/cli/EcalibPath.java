@@ -14,6 +14,7 @@ final class EcalibPath implements FastPath {
   public void run(List<String> arguments, Operands operands) throws NotCovered, IOException {
     BartOptions options = BartOptions.parse(arguments, "t=", "c=", "k=", "r=", "m=", "S");
     List<String> names = options.operands(2, 3);
+    operands.requireWritable(names.subList(1, names.size()));
     float threshold = options.real("t", 1e-3f);
     float crop = options.real("c", 0.8f);
     Shape kernel = options.sizes("k", 6);

@@ -9,7 +9,6 @@ import io.github.bartj.memory.Memory;
 import io.github.bartj.memory.MemoryTrace;
 import io.github.bartj.memory.SliceEstimate;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -21,6 +20,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.Spec;
 
 /** Rehearses a command line, and prints the memory that it would need. */
@@ -76,32 +76,39 @@ final class EstimateCommand implements Callable<Integer> {
   private void runLine() {
     try {
       if (List.of("recon", "fbp").contains(line.getFirst())) {
-        PrintWriter silent = new PrintWriter(PrintWriter.nullWriter());
-        var parsed =
-            OwnCommands.parser()
-                .setOut(silent)
-                .setErr(silent)
-                .parseArgs(line.toArray(new String[0]));
-        ((Callable<?>) parsed.subcommand().commandSpec().userObject()).call();
+        runOwnCommand();
         return;
       }
-      Router router =
-          Router.reportingTo(
-              route -> {
-                if (route.engine() == Route.Engine.BART) {
-                  throw new Ledger.CannotRehearse(
-                      route.command() + " would run in embedded BART, because " + route.reason());
-                }
-              });
+      FastPaths.find(line.getFirst());
       try (FileArguments files = new FileArguments(line)) {
-        router.tryFastPath(files.words(), files.inputs());
+        Router.reportingTo(EstimateCommand::requireJava).tryFastPath(files.words(), files.inputs());
       }
+    } catch (NotCovered unknown) {
+      throw new Ledger.CannotRehearse(
+          line.getFirst()
+              + " is not one of pics, ecalib, nlinv, nufft, recon and fbp; embedded BART cannot tell");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    } catch (RuntimeException e) {
-      throw e;
-    } catch (Exception e) {
-      throw new IllegalStateException(e);
+    }
+  }
+
+  private void runOwnCommand() throws IOException {
+    ParseResult parsed = OwnCommands.parse(line);
+    if (parsed.isUsageHelpRequested()) {
+      throw new IllegalArgumentException("`bartj help " + line.getFirst() + "` describes it");
+    }
+    switch (parsed.commandSpec().userObject()) {
+      case ReconCommand recon when recon.folder.applyTo(recon.input) ->
+          throw new Ledger.CannotRehearse("give one scan and one image, not a folder or a sweep");
+      case ReconCommand recon -> recon.reconstruct(recon.input, recon.output, ProgressBar.hidden());
+      case Object fbp -> ((FbpCommand) fbp).call();
+    }
+  }
+
+  private static void requireJava(Route route) {
+    if (route.engine() == Route.Engine.BART) {
+      throw new Ledger.CannotRehearse(
+          route.command() + " would run in embedded BART, because " + route.reason());
     }
   }
 

@@ -66,7 +66,7 @@ final class FbpCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    ArrayFiles.requireWritable(output);
+    Outputs.require(output, input, angles);
     try (ComplexArray projections = ArrayFiles.open(input, "");
         ProgressBar bar = ProgressBar.on(spec.commandLine().getErr())) {
       MappedFile.stream(projections);
@@ -87,7 +87,7 @@ final class FbpCommand implements Callable<Integer> {
       if (angles != null) {
         fbp.angles(realParts(angles));
       }
-      try (ComplexArray image = fbp.run(shape -> ResultArray.forFile(output, shape))) {
+      try (ComplexArray image = fbp.run(shape -> Outputs.array(output, shape))) {
         ArrayFiles.write(output, image);
       }
     }

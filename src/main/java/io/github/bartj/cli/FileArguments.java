@@ -6,6 +6,8 @@ import io.github.bartj.bart.BartException;
 import io.github.bartj.internal.CommandDescription;
 import io.github.bartj.internal.CommandDescription.Argument;
 import io.github.bartj.internal.CommandDescription.Field;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.io.ArrayFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,7 +22,7 @@ import java.util.Set;
 
 /**
  * Lets BART's commands take names that end in an extension. {@code .cfl} and {@code .hdr} are
- * dropped, and a file of any other known format becomes an array in memory.
+ * dropped, and a file of any other known format is opened as an array.
  */
 final class FileArguments implements AutoCloseable {
   /** Arguments that BART declares as arrays although they are other files. */
@@ -89,7 +91,8 @@ final class FileArguments implements AutoCloseable {
 
   private void translate(List<String> line) throws NotCovered, IOException {
     CommandDescription command;
-    try (Bart.Result described = Bart.run(List.of(line.getFirst(), "--interface"))) {
+    try (Bart.Result described =
+        Ledger.inEarnest(() -> Bart.run(List.of(line.getFirst(), "--interface")))) {
       command = CommandDescription.parse(described.text());
     }
     Map<String, CommandDescription.Option> known = new HashMap<>();
@@ -158,7 +161,8 @@ final class FileArguments implements AutoCloseable {
     }
     return switch (type) {
       case "INFILE" -> {
-        inputs.add(ArrayFiles.read(file));
+        inputs.add(ArrayFiles.open(file, ""));
+        MappedFile.stream(inputs.getLast());
         yield "{}";
       }
       case "OUTFILE" -> {

@@ -2,6 +2,7 @@ package io.github.bartj.cli;
 
 import io.github.bartj.cli.ReconTask.Outcome;
 import io.github.bartj.cli.ReconTask.Status;
+import io.github.bartj.internal.files.PendingFile;
 import io.github.bartj.io.ArrayFiles;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -18,8 +19,6 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 
 /**
@@ -35,20 +34,15 @@ public final class FolderRecon {
   private static final Pattern SCAN =
       Pattern.compile("(?is)(.+)\\.(dat|h5|mrd|cfl|hdr|ra|npy|mat)");
 
-  private static final int MOST_VARIANTS = 10_000;
-
   private final Path outputs;
   private final List<ReconTask> tasks = new ArrayList<>();
-
-  /** Options, and what they add to an image's name. */
-  private record Variant(List<String> options, String suffix) {}
 
   FolderRecon(ParseResult line) throws IOException {
     ReconCommand command = (ReconCommand) line.commandSpec().userObject();
     Path input = command.input.toAbsolutePath().normalize();
     outputs = command.output.toAbsolutePath().normalize();
     String extension = extension(Objects.requireNonNullElse(command.folder.format, "nii"));
-    List<Variant> variants = variants(sharedOptions(line), command.folder.sweeps);
+    List<Variant> variants = Variant.allOf(line, command.folder.sweeps);
     boolean single = !Files.isDirectory(input);
     Path root = single ? Objects.requireNonNull(input.getParent()) : input;
     if (Files.exists(outputs) && (!Files.isDirectory(outputs) || Files.isSameFile(root, outputs))) {
@@ -61,8 +55,8 @@ public final class FolderRecon {
     for (Path scan : scans) {
       Path named = stems.getOrDefault(stem(scan), 0L) > 1 ? scan : Path.of(stem(scan));
       for (Variant variant : variants) {
-        Path image = outputs.resolve(root.relativize(named) + variant.suffix + extension);
-        tasks.add(new ReconTask(scan.toString(), image.toString(), variant.options));
+        Path image = outputs.resolve(root.relativize(named) + variant.suffix() + extension);
+        tasks.add(new ReconTask(scan.toString(), image.toString(), variant.options()));
       }
     }
     if (tasks.stream().map(ReconTask::output).distinct().count() < tasks.size()) {
@@ -111,7 +105,7 @@ public final class FolderRecon {
               .collect(Collectors.joining(",", "", "\n")));
     }
     Path file = outputs.resolve("results.csv");
-    ReconTask.writeWhole(file, table.toString());
+    PendingFile.writeText(file, table.toString());
     Function<Status, Long> count =
         status -> outcomes.stream().filter(row -> row.status() == status).count();
     String summary =
@@ -142,12 +136,7 @@ public final class FolderRecon {
   }
 
   static ParseResult parseRecon(List<String> arguments) {
-    String[] words = Stream.concat(Stream.of("recon"), arguments.stream()).toArray(String[]::new);
-    try {
-      return OwnCommands.parser().parseArgs(words).subcommand();
-    } catch (ParameterException e) {
-      throw new IllegalArgumentException(e.getMessage(), e);
-    }
+    return OwnCommands.parse(Stream.concat(Stream.of("recon"), arguments.stream()).toList());
   }
 
   private IOException sharedFolder() {
@@ -163,71 +152,11 @@ public final class FolderRecon {
     return extension;
   }
 
-  private static List<String> sharedOptions(ParseResult line) {
-    List<String> words = new ArrayList<>();
-    for (OptionSpec option : line.matchedOptionsSet()) {
-      String name = option.longestName();
-      if (FolderOptions.NAMES.contains(name) || name.equals("--quiet")) {
-        continue;
-      }
-      if (option.arity().max() == 0) {
-        words.add(name);
-      } else {
-        option.originalStringValues().forEach(value -> words.add(word(option, value)));
-      }
-    }
-    return words;
-  }
-
-  /** A task may run in another folder. */
-  private static String word(OptionSpec option, String value) {
-    boolean file = option.type() == Path.class;
-    return option.longestName()
-        + "="
-        + (file ? Path.of(value).toAbsolutePath().normalize() : value);
-  }
-
-  private static List<Variant> variants(List<String> shared, List<String> sweeps) {
-    List<Variant> variants = List.of(new Variant(shared, ""));
-    for (String sweep : sweeps) {
-      String[] sides = sweep.replaceFirst("^--", "").split("=", 2);
-      String name = sides[0].strip();
-      OptionSpec option = parseRecon(List.of("in", "out")).commandSpec().findOption("--" + name);
-      if (sides.length < 2 || option == null || FolderOptions.NAMES.contains("--" + name)) {
-        throw new IllegalArgumentException(
-            "--sweep takes an option of recon and its values, as in lambda=0.001,0.01, not "
-                + sweep);
-      }
-      List<String> values = Stream.of(sides[1].split(",", -1)).map(String::strip).toList();
-      if (values.contains("") || (long) variants.size() * values.size() > MOST_VARIANTS) {
-        throw new IllegalArgumentException(
-            "--sweep "
-                + name
-                + " has an empty value, or makes over "
-                + MOST_VARIANTS
-                + " images of a scan");
-      }
-      List<Variant> product = new ArrayList<>();
-      for (Variant earlier : variants) {
-        for (String value : values) {
-          List<String> options = new ArrayList<>(earlier.options);
-          options.add(word(option, value));
-          product.add(
-              new Variant(options, earlier.suffix + "_" + name + "-" + value.replace('/', '-')));
-        }
-      }
-      variants = product;
-    }
-    // A wrong value is one message now, and not a failure for each scan.
-    variants.forEach(variant -> new ReconTask("in", "out", variant.options).command());
-    return variants;
-  }
-
   /** Leaves out hidden files, the output folder, and the files that options name. */
   private List<Path> scansBelow(Path root, List<Variant> variants) throws IOException {
     List<Path> aids =
         variants.stream()
-            .flatMap(variant -> new ReconTask("/", "/", variant.options).filesRead().stream())
+            .flatMap(variant -> new ReconTask("/", "/", variant.options()).filesRead().stream())
             .distinct()
             .toList();
     try (Stream<Path> tree = Files.walk(root, FileVisitOption.FOLLOW_LINKS)) {

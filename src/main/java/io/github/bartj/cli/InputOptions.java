@@ -55,19 +55,4 @@ final class InputOptions {
       return true;
     }
   }
-
-  /** Refuses an output that would replace the file that it is made from. */
-  static void requireDistinct(Path input, Path output) throws IOException {
-    Path from = dataFile(input);
-    Path to = dataFile(output);
-    if (Files.exists(from) && Files.exists(to) && Files.isSameFile(from, to)) {
-      throw new IOException(output + ": is the input; choose another name for the output");
-    }
-  }
-
-  /** BART's pair of files has three names. */
-  private static Path dataFile(Path name) {
-    boolean itself = Files.isRegularFile(name) && !name.toString().endsWith(".hdr");
-    return itself ? name : Path.of(name.toString().replaceFirst("\\.hdr$", "") + ".cfl");
-  }
 }

@@ -85,6 +85,15 @@ final class NamedArrays implements Operands, AutoCloseable {
   }
 
   @Override
+  public void requireWritable(List<String> outputs) throws NotCovered, IOException {
+    for (String name : outputs) {
+      if (!wanted.contains(name)) {
+        ArrayFiles.requireWritable(file(name));
+      }
+    }
+  }
+
+  @Override
   public void output(String name, ComplexArray result) {
     ComplexArray replaced = results.put(name, result);
     if (replaced != null) {

@@ -29,6 +29,7 @@ final class NlinvPath implements FastPath {
             "x|dims=",
             "nufft-conf=");
     List<String> names = options.operands(2, 3);
+    operands.requireWritable(names.subList(1, names.size()));
     int iterations = options.integer("i", 8);
     float alpha = options.real("alpha", 1);
     float divisor = options.real("reduction-factor", 2);
@@ -54,7 +55,7 @@ final class NlinvPath implements FastPath {
     try (Trajectory trajectory =
         positions.isEmpty() ? null : NufftPath.trajectory(operands.input(positions.get()))) {
       if (trajectory != null) {
-        Shape matrix = options.has("x") ? options.sizes("x", 1) : trajectory.matrix();
+        Shape matrix = NufftPath.matrix(options, trajectory);
         NufftPath.requireInside(trajectory, matrix);
         nlinv
             .trajectory(trajectory, matrix)

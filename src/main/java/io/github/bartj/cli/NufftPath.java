@@ -31,6 +31,7 @@ final class NufftPath implements FastPath {
     operands.allowDevice(options.has("g"));
     NufftPolicy policy = NufftOptions.policy(options);
     List<String> names = options.operands(3, 3);
+    operands.requireWritable(names.subList(2, names.size()));
     ComplexArray in = operands.input(names.get(1));
     OneShot.expect(in, 8, true);
     try (Trajectory trajectory = trajectory(operands.input(names.get(0)))) {
@@ -67,18 +68,7 @@ final class NufftPath implements FastPath {
     }
   }
 
-  private static Shape matrix(BartOptions options, Trajectory trajectory) throws NotCovered {
-    if (!options.has("x")) {
-      return trajectory.matrix();
-    }
-    String[] fields = options.value("x").orElseThrow().split(":", -1);
-    long[] sizes = new long[fields.length];
-    for (int axis = 0; axis < fields.length; axis++) {
-      sizes[axis] = BartOptions.parseInteger(fields[axis]);
-      if (sizes[axis] < 1 || fields.length != 3) {
-        throw new NotCovered("the matrix is not three sizes");
-      }
-    }
-    return Shape.of(sizes);
+  static Shape matrix(BartOptions options, Trajectory trajectory) throws NotCovered {
+    return options.has("x") ? options.sizes("x", 1) : trajectory.matrix();
   }
 }

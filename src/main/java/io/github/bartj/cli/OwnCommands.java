@@ -9,6 +9,8 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.Unmatched;
 
@@ -50,6 +52,15 @@ final class OwnCommands {
     return parser().setOut(out).setErr(err).execute(line.toArray(new String[0]));
   }
 
+  /** Parses a line that starts with one of these commands, and runs nothing. */
+  static ParseResult parse(List<String> line) {
+    try {
+      return parser().parseArgs(line.toArray(new String[0])).subcommand();
+    } catch (ParameterException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+
   static CommandLine parser() {
     CommandLine parser = new CommandLine(new OwnCommands());
     Objects.requireNonNull(parser.getSubcommands().get("estimate")).setStopAtPositional(true);
@@ -57,8 +68,17 @@ final class OwnCommands {
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setUsageHelpWidth(100)
+        .setParameterExceptionHandler((mistake, _) -> report(mistake))
         .setExecutionExceptionHandler(
             (failure, command, _) -> Dispatcher.report(failure, command.getErr()));
+  }
+
+  /** A page of usage would push the cause off the screen. */
+  private static int report(ParameterException mistake) {
+    CommandLine command = mistake.getCommandLine();
+    String name = command.getCommandSpec().qualifiedName();
+    command.getErr().println("bartj: " + mistake.getMessage() + "; see `" + name + " --help`");
+    return CommandLine.ExitCode.USAGE;
   }
 
   static final class Version implements IVersionProvider {

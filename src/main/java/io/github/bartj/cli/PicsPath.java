@@ -23,6 +23,7 @@ final class PicsPath implements FastPath {
   public void run(List<String> arguments, Operands operands) throws NotCovered, IOException {
     BartOptions options = BartOptions.parse(arguments, COVERED);
     List<String> names = options.operands(3, 3);
+    operands.requireWritable(names.subList(2, names.size()));
     if (options.integer("d", 0) > DEFAULT_DEBUG_LEVEL) {
       throw new NotCovered("only BART has debugging output");
     }

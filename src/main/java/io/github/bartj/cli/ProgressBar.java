@@ -19,8 +19,11 @@ final class ProgressBar implements DoubleConsumer, AutoCloseable {
 
   /** Draws only if this is the process's own standard error, and that is a terminal. */
   static ProgressBar on(PrintWriter err) {
-    boolean visible = err instanceof Main.StandardError && isTerminal();
-    return new ProgressBar(visible ? err : new PrintWriter(PrintWriter.nullWriter()));
+    return err instanceof Main.StandardError && isTerminal() ? new ProgressBar(err) : hidden();
+  }
+
+  static ProgressBar hidden() {
+    return new ProgressBar(new PrintWriter(PrintWriter.nullWriter()));
   }
 
   /** The JDK's console speaks for standard input and output only. */

@@ -8,7 +8,6 @@ import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.linop.Trajectory;
-import io.github.bartj.prior.Priors;
 import io.github.bartj.raw.Recon;
 import io.github.bartj.raw.Scan;
 import java.io.IOException;
@@ -108,27 +107,26 @@ final class ReconCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    PrintWriter silent = new PrintWriter(PrintWriter.nullWriter());
+    PrintWriter out =
+        quiet ? new PrintWriter(PrintWriter.nullWriter()) : spec.commandLine().getOut();
     if (folder.applyTo(input)) {
       new FolderRecon(spec.commandLine().getParseResult())
-          .runHere(quiet ? silent : spec.commandLine().getOut(), spec.commandLine().getErr());
+          .runHere(out, spec.commandLine().getErr());
       return 0;
     }
-    String summary = reconstruct(input, output, quiet ? silent : spec.commandLine().getErr());
-    (quiet ? silent : spec.commandLine().getOut()).print(summary);
+    ProgressBar bar = quiet ? ProgressBar.hidden() : ProgressBar.on(spec.commandLine().getErr());
+    out.print(reconstruct(input, output, bar));
     return 0;
   }
 
   /** Reconstructs one file with this command's options, and returns the summary. */
-  String reconstruct(Path from, Path to, PrintWriter progress) throws IOException {
-    ArrayFiles.requireWritable(to);
-    InputOptions.requireDistinct(from, to);
+  String reconstruct(Path from, Path to, ProgressBar bar) throws IOException {
+    Outputs.require(to, from, trajectory, noise, maps);
     try (Workspace owner = new Workspace();
-        ProgressBar bar = ProgressBar.on(progress)) {
+        bar) {
       Recon recon = open(from, owner);
       Recon.Result result =
-          owner.own(
-              configure(recon, owner).onProgress(bar).run(shape -> ResultArray.forFile(to, shape)));
+          owner.own(configure(recon, owner).onProgress(bar).run(shape -> Outputs.array(to, shape)));
       if (complex) {
         ArrayFiles.write(to, result.image(), result.geometry().orElse(null));
       } else {
@@ -149,8 +147,7 @@ final class ReconCommand implements Callable<Integer> {
       return Recon.of(firstOnly ? scan.get().select(Axis.SLICE, 0) : scan.get());
     }
     ArrayFiles.Entry entry = ArrayFiles.find(file, selection.variable);
-    boolean holdsImages = List.of("NIfTI", "HDF5").contains(ArrayFiles.format(file));
-    if (holdsImages && !entry.type().startsWith("complex")) {
+    if (!entry.type().startsWith("complex")) {
       throw new IOException(
           file
               + ": holds real numbers, as images do and k-space does not; `bartj convert` takes it");
@@ -190,7 +187,7 @@ final class ReconCommand implements Callable<Integer> {
       recon.maps(EstimateCommand.sliced(given, Axis.SLICE));
     }
     if (lambda != null) {
-      recon.prior(Priors.wavelet(lambda));
+      recon.waveletWeight(lambda);
     }
     if (iterations != null) {
       recon.iterations(iterations);

@@ -1,18 +1,15 @@
 package io.github.bartj.cli;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-
+import io.github.bartj.internal.files.PendingFile;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Serializable;
 import java.io.StringWriter;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.UUID;
 import java.util.concurrent.CancellationException;
 
 /**
@@ -93,8 +90,9 @@ public record ReconTask(String input, String output, List<String> options) imple
     }
     Files.deleteIfExists(record);
     Files.createDirectories(image.getParent());
-    PrintWriter noProgress = new PrintWriter(Writer.nullWriter());
-    writeWhole(record, recipe + command().reconstruct(Path.of(input), image, noProgress));
+
+    PendingFile.writeText(
+        record, recipe + command().reconstruct(Path.of(input), image, ProgressBar.hidden()));
     return Status.DONE;
   }
 
@@ -122,14 +120,5 @@ public record ReconTask(String input, String output, List<String> options) imple
         .map(Path::of)
         .filter(Files::isRegularFile)
         .toList();
-  }
-
-  static void writeWhole(Path file, String text) throws IOException {
-    Path draft = file.resolveSibling(".bartj-" + UUID.randomUUID() + ".part");
-    try {
-      Files.move(Files.writeString(draft, text), file, ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
   }
 }

@@ -24,7 +24,7 @@ public final class Settings {
       new Setting<>("BARTJ_NUFFT", Settings::parseNufft, () -> "auto");
 
   public static final Setting<Boolean> FAST_PATHS =
-      new Setting<>("BARTJ_FAST_PATHS", text -> oneOf(text, "on", "off").equals("on"), () -> true);
+      new Setting<>("BARTJ_FAST_PATHS", Settings::parseSwitch, () -> true);
 
   /** A name that {@link #parseDevice} accepts. */
   public static final Setting<String> DEVICE =
@@ -60,6 +60,10 @@ public final class Settings {
       throw badThreads(Integer.toString(count));
     }
     return count;
+  }
+
+  public static boolean parseSwitch(String text) {
+    return oneOf(text, "on", "off").equals("on");
   }
 
   public static String parseNufft(String text) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.files.PendingFile;
 import io.github.bartj.internal.memory.Ledger;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -158,6 +159,11 @@ public final class ArrayFiles {
       } else {
         format.write(file, onHost);
       }
+    } catch (IOException e) {
+      // The system's own message, as for a full disk, names no file.
+      boolean bare =
+          e.getClass() == IOException.class && !String.valueOf(e.getMessage()).contains(": ");
+      throw bare ? new IOException(file + ": cannot be written: " + e.getMessage(), e) : e;
     }
   }
 
@@ -203,6 +209,9 @@ public final class ArrayFiles {
 
   private static ArrayFormat formatToWrite(Path file) throws IOException {
     Optional<ArrayFormat> format = byExtension(file);
+    if (format.isEmpty() && Files.isDirectory(file)) {
+      throw new IOException("'" + file + "' is a folder; name a file, such as image.cfl");
+    }
     // The dot in a name like "lambda0.01" starts no extension.
     if (format.isEmpty() && Pattern.matches(".*[^/]\\.[A-Za-z][A-Za-z0-9]{1,3}", file.toString())) {
       throw unknownFormat(file, "; add .cfl to use this name for BART's format");

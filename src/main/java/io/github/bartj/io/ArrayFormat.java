@@ -1,6 +1,7 @@
 package io.github.bartj.io;
 
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.files.PendingFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -6,6 +6,7 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.files.InputFile;
 import io.github.bartj.internal.files.Numbers;
+import io.github.bartj.internal.files.PendingFile;
 import io.github.bartj.internal.memory.View;
 import java.io.BufferedInputStream;
 import java.io.EOFException;

@@ -6,6 +6,7 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.files.ElementType;
 import io.github.bartj.internal.files.Numbers;
+import io.github.bartj.internal.files.PendingFile;
 import io.github.bartj.internal.memory.Buffer;
 import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.internal.memory.View;

@@ -4,6 +4,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.internal.files.ElementType;
+import io.github.bartj.internal.files.PendingFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;

@@ -54,6 +54,11 @@ class CommandLineTest {
     "fft 1 absent.npy b, absent.npy: no such file",
     "nosuchcommand a.npy, nosuchcommand",
     "selftest --bogus, --bogus",
+    "recon --lambda x a b, see `bartj recon --help`",
+    "estimate recon --bogus a b, --bogus",
+    "estimate recon -h, bartj help recon",
+    "estimate convert a b.npy, is not one of",
+    "pics absent absent nowhere/image, there is no folder",
     "java Script.java, launcher"
   })
   void failsWithAStatusAndTheCause(String line, String cause) {

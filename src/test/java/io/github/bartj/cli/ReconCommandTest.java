@@ -17,6 +17,7 @@ import io.github.bartj.testing.SharedData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -66,5 +67,67 @@ class ReconCommandTest {
     Bartj.run("convert", kspace, folder.resolve("pair")).requireSuccess();
     assertThat(Bartj.run("recon", folder.resolve("pair"), folder.resolve("pair.hdr")).err())
         .contains("is the input");
+  }
+
+  @Test
+  void noInputIsReplacedAndNoFolderIsTakenForAName() throws IOException {
+    Path kspace = saved("kspace", 1);
+    Path other = saved("other", 2);
+    byte[] before = Files.readAllBytes(folder.resolve("other.cfl"));
+    for (String option : List.of("--maps", "--noise", "--traj")) {
+      assertThat(Bartj.run("recon", option, other, kspace, other).err()).contains("is the input");
+    }
+    assertThat(Bartj.run("fbp", other, other).err()).contains("is the input");
+    assertThat(Bartj.run("recon", kspace, folder.resolve(".")).err()).contains("is a folder");
+    assertThat(folder.resolve("other.cfl")).hasBinaryContent(before);
+    assertThat(folder.toFile().list()).hasSize(4);
+  }
+
+  @Test
+  void imagesAndSpokesAreNotTakenForCartesianKspace() {
+    Path image = folder.resolve("image.npy");
+    assertThat(Bartj.run("recon", SharedData.path("t1/IRData.mat"), image).err())
+        .contains("real numbers");
+    Path spokes = SharedData.path("radial/kspace.cfl");
+    assertThat(Bartj.run("recon", spokes, image).err()).contains("--traj");
+    assertThat(image).doesNotExist();
+    Bartj.run("recon", "--method", "direct", spokes, image).requireSuccess();
+  }
+
+  @Test
+  void theSummaryNamesTheGivenWeight() throws IOException {
+    Outcome outcome =
+        Bartj.run(
+            "recon",
+            "--lambda=0.02",
+            "--iterations=2",
+            "--maps",
+            saved("maps", 2),
+            saved("kspace", 1),
+            folder.resolve("image"));
+    assertThat(outcome.requireSuccess().out()).contains("l1-wavelet 0.02,");
+  }
+
+  @Test
+  void anEstimateTakesAnyFormatAndWritesNothing() throws IOException {
+    Path kspace = saved("kspace.npy", 1);
+    Path maps = saved("maps.mat", 2);
+    Path images = folder.resolve("images");
+    assertThat(
+            Bartj.run("estimate", "pics", kspace, maps, folder.resolve("image.nii"))
+                .requireSuccess()
+                .out())
+        .contains("The peak is");
+    assertThat(Bartj.run("estimate", "recon", folder, images).err()).contains("not a folder");
+    assertThat(Bartj.run("estimate", "recon", "--sweep=lambda=1,2", kspace, images).err())
+        .contains("sweep");
+    assertThat(folder.toFile().list()).hasSize(2);
+  }
+
+  private Path saved(String name, int seed) throws IOException {
+    try (ComplexArray array = ComplexArray.random(Shape.of(16, 16, 1, 2), seed)) {
+      ArrayFiles.write(folder.resolve(name), array);
+    }
+    return folder.resolve(name);
   }
 }

@@ -8,6 +8,7 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.files.PendingFile;
 import io.github.bartj.io.Geometry.Vector;
 import io.github.bartj.testing.Fixtures;
 import io.github.bartj.testing.ForkedJvm;

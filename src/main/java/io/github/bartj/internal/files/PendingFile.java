@@ -1,5 +1,6 @@
-package io.github.bartj.io;
+package io.github.bartj.internal.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -13,7 +14,7 @@ import java.nio.file.Path;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** An output that is written under a temporary name and appears whole, or not at all. */
-final class PendingFile implements Closeable {
+public final class PendingFile implements Closeable {
   /** Held while files get their names, so that a signal cannot part a pair. */
   private static final Object NAMING = new Object();
 
@@ -22,7 +23,7 @@ final class PendingFile implements Closeable {
   private final Path temporary;
   private final FileChannel channel;
 
-  PendingFile(Path file) throws IOException {
+  public PendingFile(Path file) throws IOException {
     requireWritable(file);
     target = followLink(file);
     String name = ".bartj-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".part";
@@ -38,7 +39,14 @@ final class PendingFile implements Closeable {
     }
   }
 
-  static void requireWritable(Path file) throws IOException {
+  public static void writeText(Path file, String text) throws IOException {
+    try (PendingFile output = new PendingFile(file)) {
+      output.write(UTF_8.encode(text));
+      output.commit();
+    }
+  }
+
+  public static void requireWritable(Path file) throws IOException {
     Path target = followLink(file);
     Path folder = target.getParent();
     if (folder == null || (Files.exists(target) && !Files.isRegularFile(target))) {
@@ -57,18 +65,18 @@ final class PendingFile implements Closeable {
   }
 
   /** For writers that need a stream or a position. */
-  FileChannel channel() {
+  public FileChannel channel() {
     return channel;
   }
 
-  void write(ByteBuffer bytes) throws IOException {
+  public void write(ByteBuffer bytes) throws IOException {
     while (bytes.hasRemaining()) {
       channel.write(bytes);
     }
   }
 
   /** Gives the file its name, and the permissions of the one that it replaces. */
-  void commit() throws IOException {
+  public void commit() throws IOException {
     channel.close();
     if (Files.exists(target)) {
       Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(target));
@@ -76,7 +84,7 @@ final class PendingFile implements Closeable {
     Files.move(temporary, target, ATOMIC_MOVE);
   }
 
-  static void commit(PendingFile first, PendingFile second) throws IOException {
+  public static void commit(PendingFile first, PendingFile second) throws IOException {
     synchronized (NAMING) {
       first.commit();
       second.commit();

@@ -3,7 +3,7 @@ package io.github.bartj.cli;
 import java.util.List;
 
 /** Runs typical command lines in the working folder, for the JVM's ahead-of-time cache to see. */
-final class Rehearsal {
+final class StartupTraining {
   private static final List<String> LINES =
       List.of(
           "version",
@@ -19,7 +19,7 @@ final class Rehearsal {
           "recon -q --method=sense --iterations=2 kspace image.nii",
           "selftest");
 
-  private Rehearsal() {}
+  private StartupTraining() {}
 
   static void main() {
     int failures = 0;
