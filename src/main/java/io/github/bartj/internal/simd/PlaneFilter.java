@@ -47,7 +47,12 @@ final class PlaneFilter {
 
   /** Bytes of room that each thread needs. */
   long roomBytes() {
-    return 2 * blockBytes + spareBytes + (lines > 1 ? paddedLength * rowBytes : 0);
+    return 2 * blockBytes + spareBytes;
+  }
+
+  /** Bytes of a strip between the stages. */
+  long planeBytes() {
+    return lines > 1 ? paddedLength * rowBytes : 0;
   }
 
   /** Bytes of one strip's weights. */
@@ -60,41 +65,56 @@ final class PlaneFilter {
         * (perLane ? BYTES : Float.BYTES);
   }
 
+  /** All of a strip on one thread, whose room is followed by the plane. */
   void run(Lines ends, long weights, long room) {
-    long block = room;
-    long second = block + blockBytes;
-    long spare = second + blockBytes;
-    long plane = spare + spareBytes;
+    long plane = room + roomBytes();
     if (lines == 1) {
-      ends.read(0, block);
-      LaneMoves.pad(block, length, paddedLength);
-      filter(along, block, weights, second, spare);
-      ends.write(0, second, along.positions());
+      ends.read(0, room);
+      LaneMoves.pad(room, length, paddedLength);
+      filter(along, room, weights, room + blockBytes, room + 2 * blockBytes);
+      ends.write(0, room + blockBytes, along.positions());
       return;
     }
     for (int line = 0; line < lines; line++) {
-      ends.read(line, block);
-      LaneMoves.pad(block, length, paddedLength);
-      along.transform(block, spare);
-      LaneMoves.scatter(
-          plane + (long) line * PAIR, rowBytes, block, along.positions(), paddedLength);
+      enter(ends, line, plane, room);
     }
     for (int frequency = 0; frequency < paddedLength; frequency++) {
-      long row = plane + frequency * rowBytes;
-      long work = row;
-      if (paddedLines > lines) {
-        work = block;
-        LaneMoves.gather(work, row, PAIR, lines);
-        LaneMoves.pad(work, lines, paddedLines);
-      }
-      filter(across, work, weights + weightOffset(frequency, 0), second, spare);
-      LaneMoves.scatter(row, PAIR, second, across.positions(), lines);
+      filterAcross(frequency, weights, plane, room);
     }
     for (int line = 0; line < lines; line++) {
-      LaneMoves.gather(block, plane + (long) line * PAIR, rowBytes, paddedLength);
-      along.transform(block, spare);
-      ends.write(line, block, along.positions());
+      leave(ends, line, plane, room);
     }
+  }
+
+  /** The first of three stages, within each of which threads may share the plane. */
+  void enter(Lines ends, int line, long plane, long room) {
+    ends.read(line, room);
+    LaneMoves.pad(room, length, paddedLength);
+    along.transform(room, room + 2 * blockBytes);
+    LaneMoves.scatter(plane + (long) line * PAIR, rowBytes, room, along.positions(), paddedLength);
+  }
+
+  void filterAcross(int frequency, long weights, long plane, long room) {
+    long row = plane + frequency * rowBytes;
+    long work = row;
+    if (paddedLines > lines) {
+      work = room;
+      LaneMoves.gather(work, row, PAIR, lines);
+      LaneMoves.pad(work, lines, paddedLines);
+    }
+    filter(
+        across,
+        work,
+        weights + weightOffset(frequency, 0),
+        room + blockBytes,
+        room + 2 * blockBytes);
+    LaneMoves.scatter(row, PAIR, room + blockBytes, across.positions(), lines);
+  }
+
+  void leave(Lines ends, int line, long plane, long room) {
+    LaneMoves.gather(room, plane + (long) line * PAIR, rowBytes, paddedLength);
+    along.transform(room, room + 2 * blockBytes);
+    ends.write(line, room, along.positions());
   }
 
   private void filter(LaneFft fft, long block, long weights, long result, long spare) {

@@ -134,7 +134,9 @@ final class TransposingConvolution implements CoilConvolutions.Plan {
       long setsBytes = strips.sets * strips.lineBytes;
       long blockBytes = (padded + 1L) * PAIR;
       long spareBytes = Math.max(fft.spareBytes(), LaneMoves.TRANSPOSE_SPARE);
-      sets = owner.allocate(setsBytes + blockBytes + spareBytes + filter.roomBytes());
+      sets =
+          owner.allocate(
+              setsBytes + blockBytes + spareBytes + filter.roomBytes() + filter.planeBytes());
       block = sets + setsBytes;
       spare = block + blockBytes;
       room = spare + spareBytes;
