@@ -73,11 +73,6 @@ public final class Finufft implements NufftEngine {
   }
 
   @Override
-  public long bytes() {
-    return handle.bytes();
-  }
-
-  @Override
   public void close() {
     handle.close();
   }

@@ -74,16 +74,6 @@ public final class LibraryFft implements AutoCloseable {
     run(in, out, 0);
   }
 
-  /** An estimate of what the library's tables and the threads' buffers take. */
-  public long bytes() {
-    handle.acquire();
-    try {
-      return bartj_h.bartj_fft_bytes(handle.address());
-    } finally {
-      handle.release();
-    }
-  }
-
   /** Frees the plan once the calls that are using it have returned. */
   @Override
   public void close() {

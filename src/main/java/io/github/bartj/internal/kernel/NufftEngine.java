@@ -76,11 +76,6 @@ public interface NufftEngine extends AutoCloseable {
   /** The tolerance that was planned, which is the one asked for unless that is out of reach. */
   double tolerance();
 
-  /** An estimate of what a native library allocates for this plan, apart from any Buffer. */
-  default long bytes() {
-    return 0;
-  }
-
   @Override
   void close();
 }

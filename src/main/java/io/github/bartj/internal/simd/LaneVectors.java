@@ -73,24 +73,6 @@ final class LaneVectors {
     i3.intoMemorySegment(ALL, to + 7L * BYTES, LE);
   }
 
-  /** Sets one element to the sum of x conj(y). */
-  static void dot(long out, long x, long y, int count) {
-    FloatVector real = FloatVector.zero(F);
-    FloatVector imaginary = real;
-    for (int i = 0; i < count; i++) {
-      long a = (x + (long) i * PAIR) & ADDRESS;
-      long b = (y + (long) i * PAIR) & ADDRESS;
-      FloatVector xr = fromMemorySegment(F, ALL, a, LE);
-      FloatVector xi = fromMemorySegment(F, ALL, a + BYTES, LE);
-      FloatVector yr = fromMemorySegment(F, ALL, b, LE);
-      FloatVector yi = fromMemorySegment(F, ALL, b + BYTES, LE);
-      real = real.add(xr.fma(yr, xi.mul(yi)));
-      imaginary = imaginary.add(xi.mul(yr).sub(xr.mul(yi)));
-    }
-    real.intoMemorySegment(ALL, out & ADDRESS, LE);
-    imaginary.intoMemorySegment(ALL, (out + BYTES) & ADDRESS, LE);
-  }
-
   /** out = kept out + sign factor x, for a factor of one element. */
   static void addScaled(long out, float kept, float sign, long factor, long x, int count) {
     FloatVector fr = fromMemorySegment(F, ALL, factor & ADDRESS, LE).mul(sign);

@@ -89,7 +89,7 @@ final class VoxelEigenvectors {
     }
     for (int set = 0; set < sets; set++) {
       long vector = vectors + set * vectorBytes;
-      LaneVectors.dot(scalar, reference, vector, coils);
+      LaneColumns.dot(scalar, vector, reference, coils);
       weighPhase(values + (long) set * PAIR);
       LaneVectors.addScaled(vector, 0, 1, scalar, vector, coils);
       store(problem.maps(), voxel, set, vector, count);
@@ -147,7 +147,7 @@ final class VoxelEigenvectors {
           product + inOrder[row], matrix + (long) coils * inOrder[row], vector, coils);
     }
     for (int earlier = set - 1; earlier >= 0; earlier--) {
-      LaneVectors.dot(scalar, product, vectors + earlier * vectorBytes, coils);
+      LaneColumns.dot(scalar, vectors + earlier * vectorBytes, product, coils);
       LaneVectors.addScaled(product, 1, -1, scalar, vectors + earlier * vectorBytes, coils);
     }
     return LaneVectors.normalise(vector, values + (long) set * PAIR, product, coils, SETTLED);
