@@ -168,6 +168,11 @@ public final class Nlinv {
   }
 
   private void solve(long[] at, ComplexArray samples, ComplexArray image, ComplexArray maps) {
+    if (ArrayMath.norm(samples) == 0) {
+      image.fill(0, 0);
+      maps.fill(0, 0);
+      return;
+    }
     try (Workspace owner = new Workspace()) {
       LinearOperator sampling = owner.own(sampling(at, samples));
       ComplexArray data =

@@ -15,6 +15,7 @@ import io.github.bartj.testing.BartExecutable;
 import io.github.bartj.testing.Devices;
 import io.github.bartj.testing.Levels;
 import io.github.bartj.testing.Routed;
+import io.github.bartj.testing.Scan;
 import io.github.bartj.testing.Shapes;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -71,12 +72,13 @@ class NlinvTest {
   void agreesWithTheExecutableOnSpokes() {
     ComplexArray spokes = Trajectories.radial(64, 25).cycles(Shape.of(32, 32));
     ComplexArray kspace = Bart.run("phantom -k -s4 -t {} {out}", spokes).output();
-    // BART's gridder is accurate only if it wraps at the edge of k-space.
+    // BART's gridder is accurate only if it wraps at the edge of k-space. From the seventh step on,
+    // two runs of it differ by up to 1e-2.
     ComplexArray expected =
-        BartExecutable.output("nlinv -i7 --nufft-conf periodic -t {} {} {out}", spokes, kspace);
+        BartExecutable.output("nlinv -i6 --nufft-conf periodic -t {} {} {out}", spokes, kspace);
     assertThat(
             ArrayMath.nrmse(
-                expected, Routed.run("nlinv -i7 -t {} {} {out}", spokes, kspace).output()))
+                expected, Routed.run("nlinv -i6 -t {} {} {out}", spokes, kspace).output()))
         .isLessThan(1e-3);
   }
 
@@ -106,5 +108,17 @@ class NlinvTest {
         Nlinv.Result found = Nlinv.of(kspace.to(device)).iterations(5).run()) {
       Devices.assertAgrees(expected.image(), found.image(), device, 1e-4);
     }
+  }
+
+  @Test
+  void anEmptySliceGivesAnEmptyImage() {
+    ComplexArray one = Scan.of(Shape.of(16, 16)).kspace();
+    ComplexArray two = ComplexArray.zeros(one.shape().with(Axis.SLICE, 2));
+    two.slice(Axis.SLICE, 1).copyFrom(one);
+    ComplexArray images = Nlinv.of(two).iterations(3).run().image();
+    assertThat(ArrayMath.norm(images.slice(Axis.SLICE, 0))).isZero();
+    assertThat(
+            ArrayMath.nrmse(Nlinv.of(one).iterations(3).run().image(), images.slice(Axis.SLICE, 1)))
+        .isLessThan(1e-6);
   }
 }
