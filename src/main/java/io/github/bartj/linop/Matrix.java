@@ -8,14 +8,8 @@ import io.github.bartj.internal.backend.LinearAlgebra;
 import io.github.bartj.internal.backend.LinearAlgebra.Form;
 import io.github.bartj.internal.memory.View;
 
-/**
- * A matrix times each line of a host array, by BLAS. It serves the early axes, along which the
- * array primitives would run across memory.
- */
+/** A matrix times each line of a host array, by BLAS. */
 final class Matrix extends LinearOperator {
-  /** With this many elements below the axis, the primitives are as fast. */
-  private static final long LONG_RUN = 256;
-
   private final ComplexArray matrix;
   private final ComplexArray conjugate;
   private final int rows;
@@ -33,6 +27,7 @@ final class Matrix extends LinearOperator {
     columns = (int) matrix.size(Axis.PHASE1);
   }
 
+  /** Where BLAS cannot reach the array, the result is a product summed along the axis. */
   static LinearOperator along(Axis axis, ComplexArray matrix, Shape shape) {
     long rows = matrix.size(Axis.READ);
     long columns = shape.size(axis);
@@ -40,7 +35,7 @@ final class Matrix extends LinearOperator {
     long outer = shape.elements() / inner / columns;
     Shape output = shape.with(axis, rows);
     boolean fitsBlas = Math.max(shape.elements(), output.elements()) <= Integer.MAX_VALUE;
-    if (inner < LONG_RUN && fitsBlas && matrix.device().isHost()) {
+    if (fitsBlas && matrix.device().isHost()) {
       return new Matrix(matrix, shape, output, inner, outer);
     }
     try (ComplexArray packed = matrix.contiguous()) {

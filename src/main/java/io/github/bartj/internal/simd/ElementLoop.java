@@ -42,6 +42,7 @@ final class ElementLoop implements Pool.Task {
   // Axis 0 is the run. The summed axes come next, then the kept ones.
   private final long[] sizes = new long[View.AXES + 1];
   private final long[][] strides = new long[OPERANDS][View.AXES + 1];
+  private final int[] order = new int[View.AXES];
   private final long[] addresses = new long[OPERANDS];
   private final double[] sums = new double[MAX_TASKS];
   private Stage[] stages = {};
@@ -96,9 +97,11 @@ final class ElementLoop implements Pool.Task {
 
   private void mergeAxes(View out, View x, View y) {
     rank = 0;
-    for (int axis = 0; axis < View.AXES; axis++) {
+    sortAxes(out.elements() >= x.elements() ? out : x);
+    for (int place = 0; place < View.AXES; place++) {
+      int axis = order[place];
       long size = Math.max(out.size(axis), Math.max(x.size(axis), y.size(axis)));
-      if (size > 1 || (rank == 0 && axis == View.AXES - 1)) {
+      if (size > 1 || (rank == 0 && place == View.AXES - 1)) {
         sizes[rank] = size;
         strides[0][rank] = out.stride(axis);
         strides[1][rank] = x.stride(axis);
@@ -107,6 +110,21 @@ final class ElementLoop implements Pool.Task {
           sizes[rank - 1] *= size;
         } else {
           rank++;
+        }
+      }
+    }
+  }
+
+  /** Follows a transposed view through its memory. Axes along which it repeats stay in place. */
+  private void sortAxes(View leader) {
+    for (int axis = 0; axis < View.AXES; axis++) {
+      order[axis] = axis;
+      long stride = leader.isContiguous() ? 0 : Math.abs(leader.stride(axis));
+      for (int place = axis, earlier = axis - 1; earlier >= 0 && stride > 0; earlier--) {
+        if (Math.abs(leader.stride(order[earlier])) > stride) {
+          order[place] = order[earlier];
+          order[earlier] = axis;
+          place = earlier;
         }
       }
     }
@@ -240,7 +258,8 @@ final class ElementLoop implements Pool.Task {
       if (isSummed(0)) {
         Runs.clear(stage, vectors);
         kernel.run(stage, x, y, a, b, vectors);
-        for (int i = 0; i < count; i++) {
+        Runs.fold(stage, vectors);
+        for (int i = 0; i < Math.min(count, PER_VECTOR); i++) {
           real += Raw.getFloat(stage + (long) i * View.ELEMENT);
           imaginary += Raw.getFloat(stage + (long) i * View.ELEMENT + Float.BYTES);
         }

@@ -104,6 +104,15 @@ final class Runs {
     return total;
   }
 
+  /** Replaces the first vector by the sum of all. */
+  static void fold(long x, int vectors) {
+    FloatVector sum = FloatVector.zero(F);
+    for (int i = 0; i < vectors; i++) {
+      sum = sum.add(fromMemorySegment(F, ALL, x + (long) i * BYTES, LE));
+    }
+    sum.intoMemorySegment(ALL, x, LE);
+  }
+
   static void softThreshold(long out, long x, float threshold, int vectors) {
     FloatVector limit = broadcast(F, threshold);
     FloatVector one = broadcast(F, 1f);
