@@ -43,6 +43,9 @@ public final class Fbp {
   /** An angle beside a missing wedge counts as at most this many of an even spread. */
   private static final double HEAVIEST = 4;
 
+  /** Angles that are closer than this fraction of an even step are repeats of one. */
+  private static final double SAME_ANGLE = 0.01;
+
   private final ComplexArray given;
   private Axis detectorAxis = Axis.READ;
   private Axis angleAxis = Axis.PHASE1;
@@ -81,8 +84,8 @@ public final class Fbp {
    * without, π.
    */
   public Fbp angles(double... radians) {
-    if (!Arrays.stream(radians).allMatch(angle -> Math.abs(angle) < 1e3)) {
-      throw new IllegalArgumentException("the angles must be finite, and in radians");
+    if (!Arrays.stream(radians).allMatch(Double::isFinite)) {
+      throw new IllegalArgumentException("the angles must be finite");
     }
     angles = radians.clone();
     return this;
@@ -135,7 +138,9 @@ public final class Fbp {
     return run(given::like);
   }
 
-  /** As {@link #run()}, into the array that the function supplies for the image's shape. */
+  /**
+   * As {@link #run()}, into an array that the function makes for the image's shape, and gives up.
+   */
   public ComplexArray run(Function<Shape, ComplexArray> output) {
     ComplexArray sinograms = arranged();
     long detectors = sinograms.size(Axis.READ);
@@ -252,12 +257,16 @@ public final class Fbp {
             .sorted(Comparator.comparingDouble(i -> folded[i]))
             .mapToInt(i -> i)
             .toArray();
+    double[] gaps = new double[count];
+    Arrays.setAll(
+        gaps,
+        i -> folded[order[(i + 1) % count]] - folded[order[i]] + (i + 1 == count ? Math.PI : 0));
+    long distinct = Arrays.stream(gaps).filter(gap -> gap > SAME_ANGLE * Math.PI / count).count();
     double[] shares = new double[count];
     for (int i = 0; i < count; i++) {
-      int next = order[(i + 1) % count];
-      double gap = folded[next] - folded[order[i]] + (i + 1 == count ? Math.PI : 0);
-      shares[order[i]] += Math.min(gap, HEAVIEST * Math.PI / count) / 2;
-      shares[next] += Math.min(gap, HEAVIEST * Math.PI / count) / 2;
+      double half = Math.min(gaps[i], HEAVIEST * Math.PI / (double) distinct) / 2;
+      shares[order[i]] += half;
+      shares[order[(i + 1) % count]] += half;
     }
     return shares;
   }

@@ -11,6 +11,7 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.memory.Memory;
 import io.github.bartj.memory.MemoryTrace;
 import io.github.bartj.testing.Limits;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -133,5 +134,15 @@ class FbpTest {
     MemoryTrace trace = Memory.trace(job);
     assertThat(estimate.allocations()).containsExactlyElementsOf(trace.allocations());
     assertThat(estimate.peakBytes()).isEqualTo(trace.peakBytes());
+  }
+
+  @Test
+  void manyTurnsGiveTheImageOfOne() {
+    ComplexArray once = ComplexArray.random(Shape.of(16, 9), 1);
+    ComplexArray repeated = once.broadcast(Shape.of(16, 9, 200)).copy().reshape(Shape.of(16, 1800));
+    double[] angles = new double[1800];
+    Arrays.setAll(angles, i -> Math.PI * (i % 9) / 9 + 2 * Math.PI * Math.floorDiv(i, 9));
+    assertThat(ArrayMath.nrmse(Fbp.of(once).run(), Fbp.of(repeated).angles(angles).run()))
+        .isLessThan(1e-3);
   }
 }
