@@ -111,7 +111,7 @@ public final class Admm extends LinearSolver<Admm> {
       atOrigin = false;
       rule = relaxed;
       double size = followRightSide();
-      double before = steps.restart();
+      double before = steps.restart(size);
       spent += steps.solve(innerIterations, INNER_TOLERANCE * size);
       return Double.isFinite(steps.residualNorm()) ? before : Double.NaN;
     }

@@ -5,12 +5,19 @@ import io.github.bartj.internal.kernel.Sweep;
 
 /** The steps of conjugate gradients for M x = b, which every solver with a linear system shares. */
 final class ConjugateDirections {
+  /** Below this fraction of the right side, a residual may be nothing but rounding error. */
+  private static final double ROUNDING = 2e-6;
+
+  /** Below this fraction of it, a step cannot change the estimate. */
+  private static final double NEGLIGIBLE = 1e-12;
+
   private final Sweep sweep;
   private final ComplexArray estimate;
   private final ComplexArray residual;
   private final ComplexArray direction;
   private final ComplexArray product;
   private final Runnable system;
+  private double rightSideNorm;
   private double squaredResidual;
   private boolean exhausted;
 
@@ -43,7 +50,8 @@ final class ConjugateDirections {
   }
 
   /** Forgets the earlier directions, and returns the norm of the residual. */
-  double restart() {
+  double restart(double normOfRightSide) {
+    rightSideNorm = normOfRightSide;
     squaredResidual = sweep.set(direction, 1, residual).dot(residual, residual);
     exhausted = squaredResidual == 0;
     return residualNorm();
@@ -72,8 +80,16 @@ final class ConjugateDirections {
     }
     double previous = squaredResidual;
     double length = previous / curvature;
-    squaredResidual = sweep.add(residual, -length, product).dot(residual, residual);
-    exhausted = squaredResidual == 0;
+    double next = sweep.add(residual, -length, product).dot(residual, residual);
+    if (next > previous && residualNorm() <= ROUNDING * rightSideNorm) {
+      // The direction is rounding error that a singular M cannot remove, and the step would amplify
+      // it.
+      sweep.add(residual, length, product).flush();
+      exhausted = true;
+      return residualNorm();
+    }
+    squaredResidual = next;
+    exhausted = residualNorm() <= NEGLIGIBLE * rightSideNorm;
     sweep.add(estimate, length, direction);
     sweep.set(direction, squaredResidual / previous, direction).add(direction, 1, residual).flush();
     return residualNorm();

@@ -53,10 +53,11 @@ public final class ConjugateGradient extends LinearSolver<ConjugateGradient> {
         };
     ConjugateDirections steps =
         new ConjugateDirections(sweep, estimate, target, direction, product, system);
+    double size = Math.sqrt(sweep.dot(target, target));
     if (initial != null) {
       steps.subtractEstimate();
     }
-    steps.restart();
+    steps.restart(size);
     return new Run(steps, estimate);
   }
 

@@ -125,7 +125,7 @@ public final class GaussNewton extends Solver<GaussNewton> {
       if (expected != null) {
         sweep.add(gradient, alpha, expected);
       }
-      steps.solve(innerIterations, innerTolerance * steps.restart());
+      steps.solve(innerIterations, innerTolerance * steps.restart(0));
       sweep.add(estimate, 1, update).flush();
       alpha = (alpha - leastAlpha) / reduction + leastAlpha;
       return Double.isFinite(steps.residualNorm()) ? Math.sqrt(squares) : Double.NaN;

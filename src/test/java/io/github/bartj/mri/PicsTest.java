@@ -9,6 +9,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.fft.Fft;
 import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.memory.LiveBytes;
 import io.github.bartj.io.ArrayFiles;
@@ -229,5 +230,18 @@ class PicsTest {
       assertThat(Thread.interrupted()).isTrue();
     }
     assertThat(LiveBytes.now()).isLessThanOrEqualTo(before);
+  }
+
+  @Test
+  void aSingularSystemEndsAtItsLeastSolution() {
+    Shape shape = Shape.of(31, 32);
+    ComplexArray kspace = ComplexArray.random(shape, 1);
+    kspace.range(Axis.PHASE1, 1, 32, 3).fill(0, 0);
+    ComplexArray zeroFilled =
+        Fft.of(shape, Axis.spatial()).inverse().centred().unitary().execute(kspace);
+    for (Algorithm algorithm : List.of(Algorithm.CONJUGATE_GRADIENT, Algorithm.ADMM)) {
+      ComplexArray image = Pics.of(kspace, ComplexArray.ones(shape)).algorithm(algorithm).run();
+      assertThat(ArrayMath.nrmse(zeroFilled, image)).as("%s", algorithm).isLessThan(1e-5);
+    }
   }
 }
