@@ -2,6 +2,7 @@ package io.github.bartj.array;
 
 import io.github.bartj.internal.kernel.Primitives;
 import io.github.bartj.internal.kernel.Primitives.Function;
+import io.github.bartj.internal.kernel.Squares;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
 import java.util.Arrays;
@@ -127,27 +128,43 @@ public final class ArrayMath {
 
   /** Sets out to x with its magnitude lowered by the threshold, but not below 0. */
   public static ComplexArray softThreshold(ComplexArray out, ComplexArray x, double threshold) {
-    return Operation.write(out, x, x, threshold, 0, (p, o, u, _, t, _) -> p.softThreshold(o, u, t));
+    if (!(threshold >= 0)) {
+      throw new IllegalArgumentException("the threshold must be 0 or more, but is " + threshold);
+    }
+    double factor = Squares.areSafe(threshold) ? 1 : rescaling(x);
+    ComplexArray in = factor == 1 ? x : scale(out, x, factor);
+    Operation.write(
+        out, in, in, factor * threshold, 0, (p, o, u, _, t, _) -> p.softThreshold(o, u, t));
+    return factor == 1 ? out : scale(out, out, 1 / factor);
   }
 
   /** Returns the sum along the given axes, which are left with size 1. */
   public static ComplexArray sum(ComplexArray x, Axis... axes) {
-    try (ComplexArray one = x.like(Shape.of()).fill(1, 0)) {
+    try (ComplexArray one = resultOf(x, Shape.of()).fill(1, 0)) {
       return multiply(x.like(x.shape().without(axes)), x, one);
     }
   }
 
   /** Returns the root of the sum of squared magnitudes along the given axes. */
   public static ComplexArray rss(ComplexArray x, Axis... axes) {
-    ComplexArray squares = multiplyConjugate(x.like(x.shape().without(axes)), x, x);
-    return sqrt(squares, squares);
+    ComplexArray out = resultOf(x, x.shape().without(axes));
+    sqrt(out, multiplyConjugate(out, x, x));
+    double factor =
+        Squares.areSafe(norm(out) / Math.sqrt((double) x.shape().elements())) ? 1 : rescaling(x);
+    if (factor == 1) {
+      return out;
+    }
+    try (out;
+        ComplexArray scaled = scale(x, factor)) {
+      return scale(out, sqrt(out, multiplyConjugate(out, scaled, scaled)), 1 / factor).share();
+    }
   }
 
   /** Returns x cropped or padded with zeros about its centre, which is at half of each size. */
   public static ComplexArray resize(ComplexArray x, Shape shape) {
     long[] common = shape.sizes();
     Arrays.setAll(common, axis -> Math.min(common[axis], x.shape().size(axis)));
-    ComplexArray out = x.like(shape).fill(0, 0);
+    ComplexArray out = resultOf(x, shape).fill(0, 0);
     out.centre(Shape.of(common)).copyFrom(x.centre(Shape.of(common)));
     return out;
   }
@@ -183,7 +200,13 @@ public final class ArrayMath {
   public static double realDot(ComplexArray x, ComplexArray y) {
     y.shape().require(x.shape(), "the second array");
     View first = View.of(x);
-    return Operation.hold(first, first, View.of(y), 0, 0, (p, _, u, v, _, _) -> p.realDot(u, v));
+    return Operation.hold(
+        first,
+        first,
+        View.of(y),
+        0,
+        0,
+        (p, _, u, v, _, _) -> Squares.checkedDot(p.realDot(u, v), u, v));
   }
 
   /** Returns the sum of x conj(y). */
@@ -211,10 +234,9 @@ public final class ArrayMath {
     if (!Double.isFinite(realDot(x, x))) {
       long[] index = firstNotFinite(x);
       Complex value = elementAt(x, index);
-      boolean huge = Double.isFinite(value.abs());
       throw new IllegalArgumentException(
           name
-              + (huge ? " is too large to square in single precision: " : " is not finite: ")
+              + " is not finite: "
               + (float) value.real()
               + " + "
               + (float) value.imaginary()
@@ -268,6 +290,8 @@ public final class ArrayMath {
         return out.copyFrom(apart);
       }
     }
+    Operation.requireUsable(x, y);
+    Operation.requireUsable(out, x);
     return multiplyAdd(out.fill(0, 0), x, y, conjugateY);
   }
 
@@ -312,6 +336,16 @@ public final class ArrayMath {
   }
 
   private static ComplexArray resultOf(ComplexArray x, ComplexArray y) {
+    Operation.requireUsable(x, y);
     return x.like(x.shape().broadcast(y.shape()));
+  }
+
+  private static ComplexArray resultOf(ComplexArray x, Shape shape) {
+    Operation.requireUsable(x, x);
+    return x.like(shape);
+  }
+
+  private static double rescaling(ComplexArray x) {
+    return Squares.rescaling(norm(x), x.shape().elements());
   }
 }

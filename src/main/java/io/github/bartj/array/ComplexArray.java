@@ -82,18 +82,19 @@ public final class ComplexArray extends Viewed implements AutoCloseable {
 
   /** Returns a new array with a function's value at each element's sixteen indices. */
   public static ComplexArray generate(Shape shape, Function<long[], Complex> element) {
-    ComplexArray array = allocate(shape);
-    long address = View.of(array).address();
-    long[] sizes = shape.sizes();
-    long[] index = new long[sizes.length];
-    for (long i = 0, count = Ledger.rounds(shape.elements()); i < count; i++) {
-      Complex value = element.apply(index.clone());
-      Raw.setComplex(address + i * View.ELEMENT, (float) value.real(), (float) value.imaginary());
-      for (int axis = 0; axis < sizes.length && ++index[axis] == sizes[axis]; axis++) {
-        index[axis] = 0;
+    try (ComplexArray array = allocate(shape)) {
+      long address = View.of(array).address();
+      long[] sizes = shape.sizes();
+      long[] index = new long[sizes.length];
+      for (long i = 0, count = Ledger.rounds(shape.elements()); i < count; i++) {
+        Complex value = element.apply(index.clone());
+        Raw.setComplex(address + i * View.ELEMENT, (float) value.real(), (float) value.imaginary());
+        for (int axis = 0; axis < sizes.length && ++index[axis] == sizes[axis]; axis++) {
+          index[axis] = 0;
+        }
       }
+      return array.share();
     }
-    return array;
   }
 
   /** Returns a new array whose real and imaginary parts are standard normal, the same per seed. */
@@ -200,6 +201,7 @@ public final class ComplexArray extends Viewed implements AutoCloseable {
 
   /** Returns a new contiguous array with the same elements. */
   public ComplexArray copy() {
+    Operation.requireUsable(this, this);
     return like(shape).copyFrom(this);
   }
 

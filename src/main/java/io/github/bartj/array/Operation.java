@@ -2,7 +2,6 @@ package io.github.bartj.array;
 
 import io.github.bartj.internal.kernel.Kernels;
 import io.github.bartj.internal.kernel.Primitives;
-import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
 
 /** One primitive, with the checks and the holds that make it safe to run on users' arrays. */
@@ -45,9 +44,7 @@ interface Operation {
       try {
         y.buffer().acquire();
         try {
-          double sum = operation.compute(Kernels.primitives(out), out, x, y, (float) a, (float) b);
-          // A rehearsal sees norms of 1: finite, and not 0.
-          return Ledger.skipsWork() ? 1 : sum;
+          return operation.compute(Kernels.primitives(out), out, x, y, (float) a, (float) b);
         } finally {
           y.buffer().release();
         }
@@ -57,6 +54,11 @@ interface Operation {
     } finally {
       out.buffer().release();
     }
+  }
+
+  /** Throws what an operation on these inputs would, before its output is made or cleared. */
+  static void requireUsable(ComplexArray x, ComplexArray y) {
+    hold(View.of(x), View.of(x), View.of(y), 0, 0, (_, _, _, _, _, _) -> 0);
   }
 
   private static boolean clashes(ComplexArray out, ComplexArray in) {

@@ -80,7 +80,7 @@ final class PicsPath implements FastPath {
     if (step <= 0 || scale < 0 || rho <= 0 || iterations < 1 || inner < 1) {
       throw new NotCovered("the Java engine does not take these values");
     }
-    pics.iterations(iterations).penalty(rho).innerIterations(inner).balancedByScale().step(step);
+    pics.iterations(iterations).penalty(rho).innerIterations(inner).scaledAsInBart().step(step);
     if (options.has("e")) {
       pics.relativeStep(step);
     }

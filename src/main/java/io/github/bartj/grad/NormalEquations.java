@@ -3,6 +3,7 @@ package io.github.bartj.grad;
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.linop.LinearOperator;
 import io.github.bartj.linop.Operators;
 import io.github.bartj.solve.ConjugateGradient;
@@ -11,21 +12,23 @@ import java.util.Locale;
 
 /** The system (AᴴA + λ) x = b, where λ is a real diagonal. */
 record NormalEquations(LinearOperator operator, ComplexArray lambda, double tolerance) {
-  static final int MAX_ITERATIONS = 1000;
+  private static final int MAX_ITERATIONS = 1000;
+
+  /** Single precision ends here, whatever the tolerance. */
+  private static final double ATTAINABLE = 2e-6;
 
   /** Returns x as a new array. An inexact x would give a wrong gradient, so it is an error. */
   ComplexArray solve(ComplexArray rightSide) {
     Shape shape = rightSide.shape();
-    double norm = ArrayMath.norm(rightSide);
-    double unit = norm > 0 ? norm : 1; // A gradient can be small enough for its squares to vanish.
     try (LinearOperator system = Operators.of(shape, shape, this::apply, this::apply);
         Solution solution =
             ConjugateGradient.ofSystem(system, rightSide)
-                .scaleData(_ -> 1 / unit)
                 .iterations(MAX_ITERATIONS)
                 .tolerance(tolerance)
                 .solve()) {
-      if (norm > 0 && solution.residual() > tolerance) {
+      if (solution.iterations() > 0
+          && solution.residual() > Math.max(tolerance, ATTAINABLE)
+          && !Ledger.skipsWork()) {
         throw new ArithmeticException(
             String.format(
                 Locale.ROOT,
@@ -35,7 +38,7 @@ record NormalEquations(LinearOperator operator, ComplexArray lambda, double tole
                 solution.iterations(),
                 tolerance));
       }
-      return ArrayMath.scale(solution.estimate(), unit);
+      return solution.estimate().share();
     }
   }
 

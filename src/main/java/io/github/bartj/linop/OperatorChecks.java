@@ -4,6 +4,7 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Workspace;
 import java.util.Locale;
 import java.util.function.BinaryOperator;
@@ -58,7 +59,7 @@ public record OperatorChecks(double adjoint, double linearity, double normal) {
   }
 
   private static void require(double error, double tolerance, String fault) {
-    if (!(error <= tolerance)) {
+    if (!(error <= tolerance) && !Ledger.skipsWork()) {
       throw new IllegalStateException(
           Double.isNaN(error)
               ? "the operator leaves part of its output unwritten, adds to it, or is not finite"

@@ -5,6 +5,8 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.View;
 import java.util.DoubleSummaryStatistics;
 
 /**
@@ -83,8 +85,12 @@ record TimeSegments(ComplexArray phases, ComplexArray interpolators) implements 
   }
 
   private static DoubleSummaryStatistics range(ComplexArray values, String name) {
+    if (Ledger.isHollow(View.of(values).address())) {
+      throw new Ledger.CannotRehearse(
+          "the number of time segments depends on the field map and the times, so make those outside the estimate");
+    }
     ArrayMath.requireFinite(values, name);
-    float[] parts = values.toFloatArray();
+    float[] parts = Ledger.inEarnest(values::toFloatArray);
     DoubleSummaryStatistics range = new DoubleSummaryStatistics();
     for (int i = 0; i < parts.length; i += 2) {
       range.accept(parts[i]);

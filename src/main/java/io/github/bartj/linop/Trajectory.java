@@ -9,6 +9,7 @@ import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Parts;
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
+import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -94,6 +95,10 @@ public final class Trajectory implements AutoCloseable {
               + " coordinates, but the field of view "
               + fieldOfView.length
               + " lengths");
+    }
+    if (!Arrays.stream(fieldOfView).allMatch(length -> length > 0 && Double.isFinite(length))) {
+      throw new IllegalArgumentException(
+          "the field of view must be finite and above 0, but is " + Arrays.toString(fieldOfView));
     }
     try (ComplexArray lengths = ComplexArray.ofReal(Shape.of(fieldOfView.length), fieldOfView);
         ComplexArray factors = lengths.to(coordinates.device());

@@ -85,6 +85,10 @@ final class Wavelet extends LinearOperator {
   }
 
   private WaveletTransforms.Plan plan(ComplexArray example) {
+    if (plan != null && !bands[0].device().equals(example.device())) {
+      plan.close();
+      plan = null;
+    }
     if (plan == null) {
       plan =
           own(

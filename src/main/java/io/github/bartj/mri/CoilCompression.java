@@ -34,11 +34,11 @@ public final class CoilCompression {
     if (energy == 0) {
       throw new IllegalArgumentException("k-space (" + samples.shape() + ") is all zero");
     }
-    try (ComplexArray gram = CoilMatrix.gram(samples);
+    try (ComplexArray gram = CoilMatrix.gram(samples, energy);
         ComplexArray vectors = ComplexArray.allocate(gram.shape());
         ComplexArray values = ComplexArray.zeros(Shape.of(samples.size(Axis.COIL)))) {
       int coils = (int) samples.size(Axis.COIL);
-      ArrayMath.scale(gram, gram, 1 / energy);
+
       LinearAlgebra.THREADED.eigenpairs(
           coils, address(gram, 0), address(values, 0), address(vectors, 0));
       float[] ascending = values.toFloatArray();
@@ -68,7 +68,8 @@ public final class CoilCompression {
           "the fraction must be above 0 and at most 1, but is " + fraction);
     }
     int coils = 1;
-    while (coils < coils() && energyOf(coils) < fraction) {
+    // An estimate has no energies, and so keeps every coil.
+    while (coils < coils() && !(energyOf(coils) >= fraction)) {
       coils++;
     }
     return keep(coils);

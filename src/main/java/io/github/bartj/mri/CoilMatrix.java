@@ -1,11 +1,13 @@
 package io.github.bartj.mri;
 
+import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.backend.LinearAlgebra;
 import io.github.bartj.internal.backend.LinearAlgebra.Form;
+import io.github.bartj.internal.kernel.Squares;
 import io.github.bartj.internal.memory.View;
 
 /**
@@ -16,22 +18,23 @@ import io.github.bartj.internal.memory.View;
 record CoilMatrix(int inputs, int outputs, float[] weights) {
   private static final int MAX_COILS = 1024;
 
-  /** Returns AᴴA, where A has a column for each coil. Only its lower triangle is set. */
-  static ComplexArray gram(ComplexArray samples) {
+  /** Returns AᴴA / energy, where A has a column for each coil. Only its lower triangle is set. */
+  static ComplexArray gram(ComplexArray samples, double energy) {
     if (samples.size(Axis.COIL) > MAX_COILS) {
       throw new IllegalArgumentException(
           samples.shape() + " has more than " + MAX_COILS + " coils along axis 3");
     }
     int coils = (int) samples.size(Axis.COIL);
     int rows = rows(samples);
+    double factor = Squares.rescaling(Math.sqrt(energy), samples.shape().elements());
     try (ComplexArray onHost = samples.to(Device.cpu());
-        ComplexArray packed = onHost.contiguous();
+        ComplexArray packed = factor == 1 ? onHost.contiguous() : ArrayMath.scale(onHost, factor);
         ComplexArray gram = ComplexArray.zeros(coils, coils)) {
       for (long first = 0; first < packed.shape().elements(); first += (long) rows * coils) {
         LinearAlgebra.THREADED.herk(
             Form.ADJOINT, coils, rows, 1, address(packed, first), rows, 1, address(gram, 0), coils);
       }
-      return gram.share();
+      return ArrayMath.scale(gram, gram, 1 / (energy * factor * factor)).share();
     }
   }
 

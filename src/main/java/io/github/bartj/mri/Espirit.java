@@ -10,6 +10,7 @@ import io.github.bartj.internal.backend.LinearAlgebra;
 import io.github.bartj.internal.kernel.EigenMaps;
 import io.github.bartj.internal.kernel.EigenMaps.Problem;
 import io.github.bartj.internal.kernel.Kernels;
+import io.github.bartj.internal.kernel.Squares;
 import io.github.bartj.internal.memory.Fit;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.MappedFile;
@@ -325,7 +326,9 @@ public final class Espirit {
             + triple(used)
             + " -r"
             + triple(region);
-    try (Bart.Result result = Bart.run(line + " {} {out} {out}", slice)) {
+    double factor = Squares.rescaling(ArrayMath.norm(slice), slice.shape().elements());
+    try (ComplexArray scaled = factor == 1 ? slice.share() : ArrayMath.scale(slice, factor);
+        Bart.Result result = Bart.run(line + " {} {out} {out}", scaled)) {
       maps.copyFrom(result.output());
       if (values != null) {
         values.copyFrom(result.output(1));

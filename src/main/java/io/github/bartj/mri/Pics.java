@@ -44,7 +44,7 @@ public final class Pics {
   private Prior[] priors = {};
   private @Nullable Algorithm algorithm;
   private Consumer<Admm> admmOptions = _ -> {};
-  private boolean balancedByScale;
+  private boolean scaledAsInBart;
   private boolean realValued;
   private int iterations = 30;
   private double step = Double.NaN;
@@ -103,11 +103,12 @@ public final class Pics {
   }
 
   /**
-   * Makes s the {@linkplain PrimalDual#balance balance} of the primal-dual steps, as BART does. The
-   * speed of convergence then depends on the data's units.
+   * Follows BART where that makes the result depend on the data's units: s is the {@linkplain
+   * PrimalDual#balance balance} of the primal-dual steps, and is 1 if the centre of k-space is
+   * empty.
    */
-  public Pics balancedByScale() {
-    balancedByScale = true;
+  public Pics scaledAsInBart() {
+    scaledAsInBart = true;
     return this;
   }
 
@@ -271,9 +272,9 @@ public final class Pics {
             if (Double.isNaN(brightness[0])) {
               double found =
                   trajectory == null ? DataScale.ofKspace(data) : DataScale.ofImage(adjoint);
-              brightness[0] = found > 0 ? found : 1;
+              brightness[0] = found > 0 ? found : fallbackScale();
             }
-            if (balancedByScale && solver instanceof PrimalDual primalDual) {
+            if (scaledAsInBart && solver instanceof PrimalDual primalDual) {
               primalDual.balance(brightness[0]);
             }
             if (start != null) {
@@ -286,6 +287,12 @@ public final class Pics {
         return ArrayMath.scale(x, x, normalised ? 1 : brightness[0]).to(kspace.device());
       }
     }
+  }
+
+  /** The root mean square of the zero-filled image, which is the same for every piece. */
+  private double fallbackScale() {
+    double voxels = (double) kspace.shape().without(Axis.COIL).elements();
+    return scaledAsInBart ? 1 : ArrayMath.norm(kspace) / Math.sqrt(voxels);
   }
 
   /** Finding the pattern also checks the samples, without holding a mapped file in memory. */

@@ -35,12 +35,12 @@ public final class Whitening {
   public static Whitening of(ComplexArray noise) {
     ArrayMath.requireFinite(noise, "a sample of noise");
     long samples = noise.shape().without(Axis.COIL).elements();
-    try (ComplexArray factor = CoilMatrix.gram(noise);
+    int coils = (int) noise.size(Axis.COIL);
+    double energy = ArrayMath.realDot(noise, noise) / coils;
+    try (ComplexArray factor = CoilMatrix.gram(noise, energy);
         ComplexArray inverse =
             ComplexArray.generate(factor.shape(), i -> new Complex(i[0] == i[1] ? 1 : 0, 0))) {
-      int coils = (int) noise.size(Axis.COIL);
-      double energy = ArrayMath.realDot(noise, noise) / coils;
-      if (samples <= coils || energy == 0 || !factorise(factor, coils, energy)) {
+      if (samples <= coils || energy == 0 || !factorise(factor, coils)) {
         throw new IllegalArgumentException(
             "the noise ("
                 + noise.shape()
@@ -69,9 +69,9 @@ public final class Whitening {
     return matrix.apply(data);
   }
 
-  private static boolean factorise(ComplexArray gram, int coils, double energy) {
+  private static boolean factorise(ComplexArray gram, int coils) {
     try {
-      LinearAlgebra.THREADED.cholesky(coils, address(ArrayMath.scale(gram, gram, 1 / energy), 0));
+      LinearAlgebra.THREADED.cholesky(coils, address(gram, 0));
     } catch (IllegalArgumentException notPositive) {
       return false;
     }

@@ -105,14 +105,14 @@ public final class BartPrior implements SplitPrior {
 
   /** The term is bound in the host's core, so a device's arrays are staged. */
   private static void run(
-      BartTerm term, int part, Action action, ComplexArray out, ComplexArray in, float step) {
+      BartTerm term, int part, Action action, ComplexArray out, ComplexArray in) {
     if (out.device().isHost()) {
-      term.apply(part, action, View.of(out), View.of(in), step);
+      term.apply(part, action, View.of(out), View.of(in), 0);
       return;
     }
     try (ComplexArray source = in.to(Device.cpu());
         ComplexArray result = source.like(out.shape())) {
-      term.apply(part, action, View.of(result), View.of(source), step);
+      term.apply(part, action, View.of(result), View.of(source), 0);
       out.copyFrom(result);
     }
   }
@@ -130,12 +130,12 @@ public final class BartPrior implements SplitPrior {
 
     @Override
     protected void forward(ComplexArray in, ComplexArray out) {
-      run(term, part, Action.FORWARD, out, in, 0);
+      run(term, part, Action.FORWARD, out, in);
     }
 
     @Override
     protected void backward(ComplexArray in, ComplexArray out) {
-      run(term, part, Action.ADJOINT, out, in, 0);
+      run(term, part, Action.ADJOINT, out, in);
     }
   }
 
@@ -144,15 +144,20 @@ public final class BartPrior implements SplitPrior {
     private final int part;
 
     Shrinkage(BartTerm term, int part) {
-      super(Shape.of(term.coefficients(part)));
+      super(Shape.of(term.coefficients(part)), Device.cpu());
       this.term = term;
       this.part = part;
       workspace.own(term.share());
     }
 
     @Override
+    boolean needsHost() {
+      return true;
+    }
+
+    @Override
     void update(ComplexArray x, double step) {
-      run(term, part, Action.PROXIMAL, x, x, (float) step);
+      term.apply(part, Action.PROXIMAL, View.of(x), View.of(x), (float) step);
     }
   }
 }

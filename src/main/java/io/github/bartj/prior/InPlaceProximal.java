@@ -1,8 +1,10 @@
 package io.github.bartj.prior;
 
+import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.kernel.Squares;
 import io.github.bartj.internal.memory.Buffer;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
@@ -12,13 +14,20 @@ abstract class InPlaceProximal implements Proximal {
   final Workspace workspace = new Workspace();
 
   private final Shape shape;
+  private final Device device;
 
-  InPlaceProximal(Shape shape) {
+  InPlaceProximal(Shape shape, Device device) {
     this.shape = shape;
+    this.device = device;
   }
 
   /** The array has the planned shape, is contiguous, and is held. */
   abstract void update(ComplexArray x, double step);
+
+  /** The λ of a term λ ‖·‖, whose map can work in any units. Other terms leave it at 1. */
+  double normWeight() {
+    return 1;
+  }
 
   /** Whether {@link #update} takes host arrays alone, so that others have to go there and back. */
   boolean needsHost() {
@@ -37,6 +46,9 @@ abstract class InPlaceProximal implements Proximal {
       }
       return;
     }
+    if (!device.equals(out.device())) {
+      throw new IllegalArgumentException("the map is planned for " + device + ", not for " + out);
+    }
     if (!out.isContiguous()) {
       try (ComplexArray packed = in.copy()) {
         apply(packed, packed, step);
@@ -50,7 +62,16 @@ abstract class InPlaceProximal implements Proximal {
     Buffer held = View.of(out).buffer();
     held.acquire();
     try {
-      update(out, step);
+      double factor =
+          Squares.areSafe(normWeight())
+              ? 1
+              : Squares.rescaling(ArrayMath.norm(out), shape.elements());
+      if (factor == 1) {
+        update(out, step);
+      } else {
+        update(ArrayMath.scale(out, out, factor), factor * step);
+        ArrayMath.scale(out, out, 1 / factor);
+      }
     } finally {
       held.release();
     }

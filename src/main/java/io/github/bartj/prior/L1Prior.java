@@ -34,9 +34,14 @@ public final class L1Prior implements Prior {
     if (groups.equals(example.shape())) {
       return (in, out, step) -> ArrayMath.softThreshold(out, in, lambda * step);
     }
-    return new InPlaceProximal(example.shape()) {
+    return new InPlaceProximal(example.shape(), example.device()) {
       private final View norms = View.of(workspace.own(example.like(groups)));
       private final View factors = View.of(workspace.own(example.like(groups)));
+
+      @Override
+      double normWeight() {
+        return lambda;
+      }
 
       @Override
       void update(ComplexArray x, double step) {

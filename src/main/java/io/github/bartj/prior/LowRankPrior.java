@@ -84,7 +84,7 @@ public final class LowRankPrior implements Prior {
     private final @Nullable ComplexArray source;
 
     Shrinkage(ComplexArray example, BlockGrid grid) {
-      super(example.shape());
+      super(example.shape(), Device.cpu());
       this.grid = grid;
       double values = (double) grid.blocks() * Math.min(grid.rows(), grid.columns());
       weight =
@@ -103,6 +103,11 @@ public final class LowRankPrior implements Prior {
     @Override
     boolean needsHost() {
       return true;
+    }
+
+    @Override
+    double normWeight() {
+      return lambda;
     }
 
     @Override

@@ -47,7 +47,7 @@ public final class Priors {
    */
   public static Prior denoiser(Proximal denoiser) {
     return example ->
-        new InPlaceProximal(example.shape()) {
+        new InPlaceProximal(example.shape(), example.device()) {
           private final ComplexArray noisy = workspace.own(example.like(example.shape()));
 
           @Override

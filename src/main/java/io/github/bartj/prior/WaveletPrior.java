@@ -2,7 +2,6 @@ package io.github.bartj.prior;
 
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
-import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.BartRandom;
 import io.github.bartj.internal.kernel.Kernels;
@@ -74,11 +73,9 @@ public final class WaveletPrior implements Prior {
     private final long[] shifts = new long[View.AXES];
     private final BartRandom sequence = new BartRandom(1);
     private final WaveletShrinkage kernel;
-    private final Device device;
 
     Shrinkage(ComplexArray example) {
-      super(example.shape());
-      device = example.device();
+      super(example.shape(), example.device());
       Shape shape = example.shape();
       WaveletFilter filter = WaveletFilter.valueOf(family.name());
       int split = 0;
@@ -106,10 +103,12 @@ public final class WaveletPrior implements Prior {
     }
 
     @Override
+    double normWeight() {
+      return lambda;
+    }
+
+    @Override
     void update(ComplexArray x, double step) {
-      if (!device.equals(x.device())) {
-        throw new IllegalArgumentException("the map is planned for " + device + ", not for " + x);
-      }
       View target = View.of(x);
       for (int axis = 0; axis < View.AXES; axis++) {
         shifts[axis] = sequence.next(shiftRanges[axis]) % target.size(axis);

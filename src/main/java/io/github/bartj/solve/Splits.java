@@ -3,6 +3,7 @@ package io.github.bartj.solve;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.kernel.Squares;
 import io.github.bartj.internal.kernel.Sweep;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.LinearOperator;
@@ -33,6 +34,7 @@ final class Splits {
     for (Prior prior : priors) {
       if (prior instanceof TotalVariation variation
           && sweep instanceof Sweep.Fused fused
+          && Squares.areSafe(variation.lambda())
           && example.shape().only(variation.jointAxes()).elements() == 1) {
         onImage.add(new VariationSplit(variation, example, fused, owner));
       } else if (prior instanceof SplitPrior split) {

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.SimdLevel;
+import io.github.bartj.memory.Memory;
 import io.github.bartj.testing.Levels;
+import java.util.List;
 import java.util.Random;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
@@ -132,5 +134,27 @@ class ArrayMathTest {
               .transpose(Axis.READ, Axis.TIME);
       default -> ComplexArray.random(shape, seed);
     };
+  }
+
+  @Test
+  void aRefusedCallAllocatesAndChangesNothing() {
+    ComplexArray x = ComplexArray.ones(Shape.of(4, 3));
+    ComplexArray closed = x.copy();
+    closed.close();
+    List<Runnable> calls =
+        List.of(
+            () -> ArrayMath.add(x, closed),
+            closed::copy,
+            () -> ArrayMath.rss(closed, Axis.READ),
+            () -> ArrayMath.softThreshold(x, x, -1));
+    for (Runnable call : calls) {
+      assertThat(
+              Memory.trace(() -> assertThatThrownBy(call::run).isInstanceOf(RuntimeException.class))
+                  .allocations())
+          .isEmpty();
+    }
+    ComplexArray sum = ComplexArray.ones(Shape.of());
+    assertThatThrownBy(() -> ArrayMath.multiply(sum, x, closed)).hasMessageContaining("closed");
+    assertThat(sum.get().real()).isEqualTo(1);
   }
 }

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.kernel.Kernels;
 import io.github.bartj.internal.kernel.WaveletFilter;
@@ -17,6 +18,7 @@ import io.github.bartj.internal.kernel.WaveletTransforms;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
 import io.github.bartj.testing.BartExecutable;
+import io.github.bartj.testing.Devices;
 import io.github.bartj.testing.Levels;
 import java.util.ArrayList;
 import java.util.List;
@@ -106,6 +108,16 @@ class WaveletTest {
           Stream.of(axes).map(axis -> " " + shape.size(axis)).collect(Collectors.joining());
       String line = "wavelet -a " + OPTIONS.get(family) + " " + Axis.mask(axes) + sizes;
       assertClose(BartExecutable.output(line + " {} {out}", y), wavelet.applyAdjoint(y));
+    }
+  }
+
+  @Devices.BesidesHost
+  void followsItsArraysToAnotherDevice(Device device) {
+    ComplexArray x = ComplexArray.random(Shape.of(37, 20), 1);
+    try (LinearOperator wavelet = Operators.wavelet(x.shape(), Axis.READ, Axis.PHASE1)) {
+      ComplexArray expected = wavelet.apply(x);
+      Devices.assertAgrees(expected, wavelet.apply(x.to(device)), device, 1e-6);
+      Devices.assertAgrees(expected, wavelet.apply(x), Device.cpu(), 1e-6);
     }
   }
 }

@@ -6,14 +6,18 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
+import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.bart.Bart;
 import io.github.bartj.fft.Fft;
+import io.github.bartj.grad.Tape;
+import io.github.bartj.grad.Variable;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.CartesianSense;
 import io.github.bartj.linop.LinearOperator;
+import io.github.bartj.linop.NonCartesianSense;
 import io.github.bartj.linop.Nufft;
 import io.github.bartj.linop.Operators;
 import io.github.bartj.linop.Trajectories;
@@ -32,6 +36,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -256,5 +261,41 @@ class EstimateTest {
     assertThat(sense[0].nbytes()).isEqualTo(maps.nbytes() + kept);
     assertThat(Memory.footprintOn(Device.reference(), maps, other.to(Device.reference())))
         .isEqualTo(80);
+  }
+
+  @Test
+  void gradientsThroughAThresholdAndASolve() {
+    Runnable job =
+        () -> {
+          try (ComplexArray start = ComplexArray.random(Shape.of(37, 20), 1);
+              ComplexArray weight = ComplexArray.ofReal(Shape.of(), 0.5);
+              LinearOperator gradient = Operators.differences(start.shape(), Axis.READ);
+              Tape tape = new Tape()) {
+            Variable lambda = tape.variable(weight);
+            Variable x = tape.constant(start).softThreshold(lambda).solve(gradient, lambda, 1e-4);
+            tape.gradient(x.squaredNorm(), lambda).close();
+          }
+        };
+    assertThat(Memory.estimate(job).peakBytes()).isEqualTo(Memory.trace(job).peakBytes());
+  }
+
+  @Test
+  void offResonanceNeedsTheFieldMapItself() {
+    Supplier<ComplexArray> field = () -> ComplexArray.random(Shape.of(16, 16), 1);
+    ComplexArray times = ComplexArray.generate(Shape.of(1, 32), at -> new Complex(0.01 * at[1], 0));
+    Trajectory spokes = Trajectories.radial(32, 9);
+    Consumer<ComplexArray> job =
+        hertz -> {
+          try (ComplexArray maps = ComplexArray.random(Shape.of(16, 16, 1, 3), 2);
+              LinearOperator sense =
+                  NonCartesianSense.of(maps, spokes).offResonance(hertz, times).build()) {
+            sense.apply(maps.slice(Axis.COIL, 0)).close();
+          }
+        };
+    ComplexArray real = field.get().flip(Axis.READ);
+    assertThat(Memory.estimate(() -> job.accept(real)).peakBytes())
+        .isEqualTo(Memory.trace(() -> job.accept(real)).peakBytes());
+    assertThatThrownBy(() -> Memory.estimate(() -> job.accept(field.get())))
+        .hasMessageContaining("depends on the field map");
   }
 }

@@ -7,6 +7,7 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.kernel.BlockGrid;
 import io.github.bartj.internal.kernel.Kernels;
@@ -132,5 +133,13 @@ class PriorsTest {
     assertThatThrownBy(() -> Priors.bart(term).parts(ComplexArray.zeros(9, 8)))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining(term);
+  }
+
+  @Test
+  void aMapRefusesArraysOfAnotherDevice() {
+    ComplexArray x = ComplexArray.ones(Shape.of(8, 8));
+    try (Proximal map = Priors.l1(1).jointly(Axis.READ).plan(x.to(Device.reference()))) {
+      assertThatThrownBy(() -> map.apply(x, x, 1)).hasMessageContaining("planned for reference");
+    }
   }
 }

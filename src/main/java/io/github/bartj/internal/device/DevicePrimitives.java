@@ -1,8 +1,10 @@
 package io.github.bartj.internal.device;
 
 import io.github.bartj.internal.kernel.Primitives;
+import io.github.bartj.internal.kernel.Squares;
 import io.github.bartj.internal.kernel.WaveletFilter;
 import io.github.bartj.internal.kernel.WaveletShrinkage;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
 import java.util.Arrays;
@@ -18,6 +20,9 @@ import java.util.stream.IntStream;
 final class DevicePrimitives implements Primitives {
   /** BART adds the terms of a sum one after the other; more than these are added in pairs. */
   private static final long MOST_SERIAL_TERMS = 64;
+
+  /** Brings numbers whose products vanish, or by its inverse overflow, to where they do not. */
+  private static final float RESCALING = 0x1p80f;
 
   private final DeviceBackend device;
   private final Primitives bart;
@@ -106,7 +111,15 @@ final class DevicePrimitives implements Primitives {
   public double realDot(View x, View y) {
     try (Workspace owner = new Workspace()) {
       View first = packed(x, owner);
-      return bart.realDot(first, x.coincides(y) ? first : packed(y, owner));
+      View second = x.coincides(y) ? first : packed(y, owner);
+      double sum = bart.realDot(first, second);
+      if (Squares.isSound(sum) || Ledger.skipsWork()) {
+        return sum;
+      }
+      float factor = Double.isFinite(sum) ? RESCALING : 1 / RESCALING;
+      View scaled = scaled(first, factor, owner);
+      double again = bart.realDot(scaled, x.coincides(y) ? scaled : scaled(second, factor, owner));
+      return Double.isFinite(again) ? again / factor / factor : sum;
     }
   }
 
@@ -157,6 +170,12 @@ final class DevicePrimitives implements Primitives {
     View scalar = Views.allocate(device, owner);
     bart.fill(scalar, real, imaginary);
     return scalar;
+  }
+
+  private View scaled(View x, float factor, Workspace owner) {
+    View scaled = Views.allocate(device, owner, x.sizes());
+    scale(scaled, x, factor, 0);
+    return scaled;
   }
 
   private View packed(View x, Workspace owner) {

@@ -1,7 +1,6 @@
 package io.github.bartj.internal.kernel;
 
 import io.github.bartj.internal.memory.Holds;
-import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
 
@@ -29,7 +28,7 @@ final class ComposedSweep implements Sweep {
   public double dot(Viewed x, Viewed y) {
     try (holds) {
       double sum = provider(x, y).realDot(View.of(x), View.of(y));
-      return Ledger.skipsWork() ? 1 : sum;
+      return Squares.checkedDot(sum, View.of(x), View.of(y));
     }
   }
 

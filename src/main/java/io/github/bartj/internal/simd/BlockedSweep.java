@@ -2,10 +2,10 @@ package io.github.bartj.internal.simd;
 
 import static io.github.bartj.internal.memory.View.ELEMENT;
 
+import io.github.bartj.internal.kernel.Squares;
 import io.github.bartj.internal.kernel.Sweep;
 import io.github.bartj.internal.memory.Buffer;
 import io.github.bartj.internal.memory.Holds;
-import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
@@ -33,6 +33,7 @@ final class BlockedSweep implements Sweep.Fused, Pool.Task {
   private final Buffer stages;
   private final Worker[] workers;
   private final Holds holds = new Holds(2 * MAX_TERMS);
+  private final Holds dotHolds = new Holds(2);
   private final double[] sums = new double[MAX_TASKS];
 
   // A sum is a first term and those that follow it. A term reads its input some elements further
@@ -102,13 +103,12 @@ final class BlockedSweep implements Sweep.Fused, Pool.Task {
   @Override
   public double dot(Viewed x, Viewed y) {
     resize(View.of(x), View.of(y));
-    try (holds) {
-      holds.add(View.of(x));
-      holds.add(View.of(y));
+    try (dotHolds) {
+      dotHolds.add(View.of(x));
+      dotHolds.add(View.of(y));
       dotted = View.of(x).address();
       dottedWith = View.of(y).address();
-      double sum = execute();
-      return Ledger.skipsWork() ? 1 : sum;
+      return Squares.checkedDot(execute(), View.of(x), View.of(y));
     }
   }
 
