@@ -101,7 +101,7 @@ final class CflFormat implements PlainFormat {
     text.append("\n# Creator\nbartj\n");
     try (PendingFile data = new PendingFile(dataFile(name));
         PendingFile header = new PendingFile(Path.of(stem(name) + HEADER))) {
-      Payload.write(data, array);
+      Component.BOTH.write(data.channel(), array);
       header.write(UTF_8.encode(text.toString()));
       PendingFile.commit(data, header);
     }

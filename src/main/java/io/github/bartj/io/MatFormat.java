@@ -74,9 +74,9 @@ final class MatFormat implements ArrayFormat {
     header.putShort((short) MatReader.INT8).putShort((short) VARIABLE.length).put(VARIABLE);
     try (PendingFile output = new PendingFile(file)) {
       output.write(header.flip());
-      for (int part : new int[] {Payload.REAL, Payload.IMAGINARY}) {
+      for (Component part : List.of(Component.REAL, Component.IMAGINARY)) {
         output.write(header.clear().putInt(MatReader.SINGLE).putInt((int) partBytes).flip());
-        Payload.writeParts(output.channel(), array, part);
+        part.write(output.channel(), array);
         output.write(ByteBuffer.allocate((int) (MatReader.padded(partBytes) - partBytes)));
       }
       output.commit();

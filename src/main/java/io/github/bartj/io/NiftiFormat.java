@@ -97,16 +97,15 @@ final class NiftiFormat implements ArrayFormat {
       throw new IOException(
           file + ": NIfTI holds 7 axes of up to 32767 positions, and not " + array.shape());
     }
-    boolean complex = !magnitudes && !Payload.isReal(array);
+    boolean complex = !magnitudes && !Component.isReal(array);
     try (PendingFile output = new PendingFile(file)) {
       OutputStream plain = Channels.newOutputStream(output.channel());
       boolean packs = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
       try (OutputStream stream = packs ? new QuickGzip(plain) : plain) {
         stream.write(NiftiHeader.encode(sizes, complex, geometry).array());
-        Payload.writeParts(
-            Channels.newChannel(stream),
-            image,
-            complex ? Payload.BOTH : magnitudes ? Payload.MAGNITUDE : Payload.REAL);
+        Component part =
+            complex ? Component.BOTH : magnitudes ? Component.MAGNITUDE : Component.REAL;
+        part.write(Channels.newChannel(stream), image);
       }
       output.commit();
     }

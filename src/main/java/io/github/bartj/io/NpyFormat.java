@@ -120,7 +120,7 @@ final class NpyFormat implements PlainFormat {
     header.putShort((short) text.length()).put(text.toString().getBytes(ISO_8859_1));
     try (PendingFile output = new PendingFile(file)) {
       output.write(header.flip());
-      Payload.write(output, array);
+      Component.BOTH.write(output.channel(), array);
       output.commit();
     }
   }

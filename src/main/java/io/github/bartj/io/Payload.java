@@ -6,17 +6,14 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.files.ElementType;
 import io.github.bartj.internal.files.Numbers;
-import io.github.bartj.internal.files.PendingFile;
 import io.github.bartj.internal.memory.Buffer;
 import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -28,14 +25,6 @@ import java.util.Arrays;
  */
 record Payload(
     Path file, long offset, Shape shape, ElementType type, ByteOrder order, boolean rowMajor) {
-  static final int REAL = 0;
-  static final int IMAGINARY = 1;
-  static final int BOTH = 2;
-  static final int MAGNITUDE = 3;
-
-  /** Elements per system call. A ByteBuffer cannot span 2 GiB. */
-  private static final int CHUNK = 1 << 17;
-
   /** Makes a shape of a header's sizes, naming the file if they are impossible. */
   static Shape shapeOf(Path file, long[] sizes) throws IOException {
     try {
@@ -52,56 +41,6 @@ record Payload(
     }
     try (var stream = Files.newInputStream(file)) {
       return ByteBuffer.wrap(stream.readNBytes(bytes)).order(LITTLE_ENDIAN);
-    }
-  }
-
-  /** Appends an array's elements as they lie in memory. */
-  static void write(PendingFile output, ComplexArray array) throws IOException {
-    writeParts(output.channel(), array, BOTH);
-  }
-
-  /**
-   * Appends {@link #REAL} parts, {@link #IMAGINARY} parts, {@link #BOTH} in turn, or magnitudes.
-   */
-  static void writeParts(WritableByteChannel output, ComplexArray array, int part)
-      throws IOException {
-    try (ComplexArray packed = array.contiguous()) {
-      ByteBuffer parts = ByteBuffer.allocate(part == BOTH ? 0 : CHUNK * Float.BYTES);
-      for (long first = 0; first < packed.shape().elements(); first += CHUNK) {
-        ByteBuffer bytes = chunk(packed.segment(), first);
-        if (part != BOTH) {
-          parts.clear().order(LITTLE_ENDIAN);
-          for (int at = 0; at < bytes.limit(); at += View.ELEMENT) {
-            double real = bytes.getFloat(at);
-            double imaginary = bytes.getFloat(at + Float.BYTES);
-            parts.putFloat(
-                (float)
-                    (part == MAGNITUDE
-                        ? Math.sqrt(real * real + imaginary * imaginary)
-                        : part == REAL ? real : imaginary));
-          }
-          bytes = parts.flip();
-        }
-        while (bytes.hasRemaining()) {
-          output.write(bytes);
-        }
-        MappedFile.forget(packed);
-      }
-    }
-  }
-
-  static boolean isReal(ComplexArray array) {
-    try (ComplexArray packed = array.contiguous()) {
-      for (long first = 0; first < packed.shape().elements(); first += CHUNK) {
-        ByteBuffer bytes = chunk(packed.segment(), first);
-        for (int at = Float.BYTES; at < bytes.limit(); at += View.ELEMENT) {
-          if (bytes.getFloat(at) != 0) {
-            return false;
-          }
-        }
-        MappedFile.forget(packed);
-      }
-      return true;
     }
   }
 
@@ -160,11 +99,5 @@ record Payload(
       throw new IOException(
           file + ": has " + found + " bytes of data, but the shape " + shape + " takes " + needed);
     }
-  }
-
-  private static ByteBuffer chunk(MemorySegment elements, long first) {
-    long start = first * View.ELEMENT;
-    long bytes = Math.min((long) CHUNK * View.ELEMENT, elements.byteSize() - start);
-    return elements.asSlice(start, bytes).asByteBuffer().order(LITTLE_ENDIAN);
   }
 }

@@ -64,7 +64,7 @@ final class RaFormat implements PlainFormat {
     header.order(LITTLE_ENDIAN).asLongBuffer().put(fields).put(sizes);
     try (PendingFile output = new PendingFile(file)) {
       output.write(header);
-      Payload.write(output, array);
+      Component.BOTH.write(output.channel(), array);
       output.commit();
     }
   }

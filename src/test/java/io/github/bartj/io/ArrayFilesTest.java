@@ -3,15 +3,19 @@ package io.github.bartj.io;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.testing.Limits;
 import java.awt.image.Raster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
@@ -109,6 +113,23 @@ class ArrayFilesTest {
           .containsExactly(255, 51, 255);
       assertThat(Pictures.magnitude(line, 0.5, 3).getRaster().getPixels(0, 0, 1, 2, new int[2]))
           .containsExactly(51, 0);
+    }
+  }
+
+  @Test
+  void aViewIsWrittenWithoutRoomForItsCopy() throws IOException {
+    try (ComplexArray array = ComplexArray.random(Shape.of(3, 301, 257), 1)) {
+      ComplexArray view = array.transpose(Axis.READ, Axis.PHASE2);
+      for (String name : List.of("view.npy", "view.mat", "view.nii")) {
+        Path file = folder.resolve(name);
+        assertThat(
+                Limits.withRoom(
+                    array.nbytes() / 4, () -> catchThrowable(() -> ArrayFiles.write(file, view))))
+            .isNull();
+        try (ComplexArray found = ArrayFiles.read(file)) {
+          assertThat(found.toFloatArray()).isEqualTo(view.toFloatArray());
+        }
+      }
     }
   }
 }

@@ -1,0 +1,92 @@
+package io.github.bartj.io;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.Limit;
+import io.github.bartj.internal.memory.MappedFile;
+import io.github.bartj.internal.memory.View;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.channels.WritableByteChannel;
+
+/** What a file gets of each element, in single precision and with axis 0 fastest. */
+enum Component {
+  REAL,
+  IMAGINARY,
+  BOTH,
+  MAGNITUDE;
+
+  /** Elements per system call. A ByteBuffer cannot span 2 GiB. */
+  private static final int CHUNK = 1 << 17;
+
+  private interface Visitor {
+    /** Returns whether to go on. */
+    boolean visit(ByteBuffer elements) throws IOException;
+  }
+
+  static boolean isReal(ComplexArray array) throws IOException {
+    return visit(
+        array,
+        elements -> {
+          for (int at = Float.BYTES; at < elements.limit(); at += View.ELEMENT) {
+            if (elements.getFloat(at) != 0) {
+              return false;
+            }
+          }
+          return true;
+        });
+  }
+
+  void write(WritableByteChannel output, ComplexArray array) throws IOException {
+    ByteBuffer parts =
+        ByteBuffer.allocate(this == BOTH ? 0 : CHUNK * Float.BYTES).order(LITTLE_ENDIAN);
+    visit(
+        array,
+        elements -> {
+          ByteBuffer bytes = this == BOTH ? elements : extract(elements, parts.clear());
+          while (bytes.hasRemaining()) {
+            output.write(bytes);
+          }
+          return true;
+        });
+  }
+
+  private ByteBuffer extract(ByteBuffer elements, ByteBuffer parts) {
+    for (int at = 0; at < elements.limit(); at += View.ELEMENT) {
+      double real = elements.getFloat(at);
+      double imaginary = elements.getFloat(at + Float.BYTES);
+      parts.putFloat(
+          (float)
+              (this == MAGNITUDE
+                  ? Math.sqrt(real * real + imaginary * imaginary)
+                  : this == REAL ? real : imaginary));
+    }
+    return parts.flip();
+  }
+
+  /** A strided array is packed in pieces if a copy of the whole would crowd the memory. */
+  private static boolean visit(ComplexArray array, Visitor visitor) throws IOException {
+    if (!array.isContiguous() && array.nbytes() > Math.max(CHUNK, Limit.room(Ledger.HOST) / 2)) {
+      Axis last = Axis.of(array.shape().rank() - 1);
+      long half = array.size(last) / 2;
+      return visit(array.range(last, 0, half), visitor)
+          && visit(array.range(last, half, array.size(last)), visitor);
+    }
+    try (ComplexArray packed = array.contiguous()) {
+      long step = (long) CHUNK * View.ELEMENT;
+      for (long start = 0; start < packed.nbytes(); start += step) {
+        MemorySegment chunk =
+            packed.segment().asSlice(start, Math.min(step, packed.nbytes() - start));
+        if (!visitor.visit(chunk.asByteBuffer().order(LITTLE_ENDIAN))) {
+          return false;
+        }
+        MappedFile.forget(packed);
+      }
+      return true;
+    }
+  }
+}
