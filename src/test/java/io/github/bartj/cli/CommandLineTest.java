@@ -9,6 +9,7 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.testing.BartExecutable;
 import io.github.bartj.testing.Bartj;
+import io.github.bartj.testing.ForkedJvm;
 import io.github.bartj.testing.Processes;
 import io.github.bartj.testing.Processes.Outcome;
 import java.io.IOException;
@@ -116,6 +117,8 @@ class CommandLineTest {
   @Test
   void saysWhereACommandRan() {
     assertThat(Bartj.run("--explain", "version").err()).contains("version ran in embedded BART");
+    assertThat(ForkedJvm.of(Main.class).env("BARTJ_EXPLAIN", "1").run("version").err())
+        .contains("BARTJ_EXPLAIN=1", "on, off");
   }
 
   @Test
