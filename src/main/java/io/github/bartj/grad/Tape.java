@@ -5,12 +5,12 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.fft.Fft;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
+import io.github.bartj.internal.parallel.Cancellation;
 import io.github.bartj.linop.LinearOperator;
 import io.github.bartj.linop.Operators;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 
 /**
@@ -130,9 +130,7 @@ public final class Tape implements AutoCloseable {
     }
     sums.of(loss).fill(1, 0);
     for (Variable variable : variables.subList(0, loss.index + 1).reversed()) {
-      if (Thread.currentThread().isInterrupted()) {
-        throw new CancellationException("interrupted while taking a gradient");
-      }
+      Cancellation.check("the backward pass");
       if (sums.has(variable)) {
         for (Variable.Edge edge : variable.edges) {
           if (needed[edge.input().index]) {

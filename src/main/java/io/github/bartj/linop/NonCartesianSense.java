@@ -63,11 +63,6 @@ public final class NonCartesianSense extends LinearOperator {
     return new Builder(maps, trajectory);
   }
 
-  /** Returns how the normal map is computed: {@link Normal#TOEPLITZ} or {@link Normal#PAIR}. */
-  public Normal normalMethod() {
-    return toeplitz == null ? Normal.PAIR : Normal.TOEPLITZ;
-  }
-
   @Override
   public String explain() {
     return super.explain()

@@ -16,8 +16,8 @@ import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
+import io.github.bartj.internal.parallel.Cancellation;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -198,9 +198,7 @@ public final class Espirit {
       long done = slice;
       DoubleConsumer progress =
           fraction -> {
-            if (Thread.currentThread().isInterrupted()) {
-              throw new CancellationException("the calibration was interrupted");
-            }
+            Cancellation.check("the calibration");
             if (!Ledger.skipsWork()) {
               listener.accept((done + fraction) / slices);
             }

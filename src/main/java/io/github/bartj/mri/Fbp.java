@@ -9,12 +9,10 @@ import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
 import io.github.bartj.internal.memory.Workspace;
+import io.github.bartj.internal.parallel.Cancellation;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.concurrent.CancellationException;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,12 +37,6 @@ public final class Fbp {
 
   /** Fewer could get another engine than the whole would, and so another result. */
   private static final int LEAST_SLICES = 3;
-
-  /** An angle beside a missing wedge counts as at most this many of an even spread. */
-  private static final double HEAVIEST = 4;
-
-  /** Angles that are closer than this fraction of an even step are repeats of one. */
-  private static final double SAME_ANGLE = 0.01;
 
   private final ComplexArray given;
   private Axis detectorAxis = Axis.READ;
@@ -169,7 +161,7 @@ public final class Fbp {
     long pixels = size > 0 ? size : detectors;
     var geometry =
         new BackProjection.Geometry(
-            detectors, axis, radians, shares(radians), pixels, masked, filter);
+            detectors, axis, radians, AngleShares.of(radians), pixels, masked, filter);
     long slices = sinograms.size(Axis.COIL);
     try (ComplexArray image = output.apply(Shape.of(pixels, pixels, slices))) {
       image.shape().require(Shape.of(pixels, pixels, slices), "the output");
@@ -198,9 +190,7 @@ public final class Fbp {
       BackProjection plan, ComplexArray sinograms, ComplexArray stack, long group) {
     long slices = sinograms.size(Axis.COIL);
     for (long round = 0; round < Ledger.rounds(Math.ceilDiv(slices, group)); round++) {
-      if (Thread.currentThread().isInterrupted()) {
-        throw new CancellationException("the back-projection was interrupted");
-      }
+      Cancellation.check("the back-projection");
       long end = Math.min(slices, (round + 1) * group);
       if (!plan.apply(
           sinograms.range(Axis.COIL, round * group, end),
@@ -239,35 +229,5 @@ public final class Fbp {
     };
     return Viewed.array(
         ComplexArray.class, new View(view.buffer(), view.address(), sizes, strides), false);
-  }
-
-  /**
-   * The part of the half turn that each angle is nearest to, so that repeated and uneven angles
-   * count rightly.
-   */
-  private static double[] shares(double[] radians) {
-    int count = radians.length;
-    double[] folded =
-        Arrays.stream(radians)
-            .map(angle -> angle - Math.PI * Math.floor(angle / Math.PI))
-            .toArray();
-    int[] order =
-        IntStream.range(0, count)
-            .boxed()
-            .sorted(Comparator.comparingDouble(i -> folded[i]))
-            .mapToInt(i -> i)
-            .toArray();
-    double[] gaps = new double[count];
-    Arrays.setAll(
-        gaps,
-        i -> folded[order[(i + 1) % count]] - folded[order[i]] + (i + 1 == count ? Math.PI : 0));
-    long distinct = Arrays.stream(gaps).filter(gap -> gap > SAME_ANGLE * Math.PI / count).count();
-    double[] shares = new double[count];
-    for (int i = 0; i < count; i++) {
-      double half = Math.min(gaps[i], HEAVIEST * Math.PI / (double) distinct) / 2;
-      shares[order[i]] += half;
-      shares[order[(i + 1) % count]] += half;
-    }
-    return shares;
   }
 }

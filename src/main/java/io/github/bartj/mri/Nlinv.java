@@ -124,11 +124,7 @@ public final class Nlinv {
           "an image of one voxel has no smooth maps; k-space has shape " + kspace.shape());
     }
     if (trajectory != null) {
-      trajectory
-          .samples()
-          .only(Axis.spatial())
-          .require(kspace.shape().only(Axis.spatial()), "the trajectory's samples");
-      trajectory.samples().requireBroadcastsTo(kspace.shape(), "the trajectory", "k-space");
+      Sampling.requireAlong(trajectory, kspace);
     }
     Sampling.requireSignal(kspace);
     try (var _ = Ledger.phase("encoding")) {

@@ -8,7 +8,6 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.fft.NufftPolicy;
 import io.github.bartj.internal.memory.Fit;
 import io.github.bartj.internal.memory.Ledger;
-import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.CartesianSense;
 import io.github.bartj.linop.LinearOperator;
@@ -37,8 +36,6 @@ import org.jspecify.annotations.Nullable;
  * and {@link Algorithm#suitedTo} picks the solver. Interrupting the thread cancels the run.
  */
 public final class Pics {
-  private static final double BART_STEP = 0.95;
-
   private final ComplexArray kspace;
   private final ComplexArray maps;
   private Prior[] priors = {};
@@ -212,7 +209,7 @@ public final class Pics {
     try (var _ = Ledger.phase("encoding");
         ComplexArray weights = weights()) {
       Device place = device != null ? device : Placement.deviceFor(kspace);
-      double size = usesBound() ? boundedStep(weights, axis) : step;
+      double size = usesBound() ? BoundedStep.of(maps, weights, axis) : step;
       return Fit.run(
           "the reconstruction",
           kspace.nbytes() + maps.nbytes(),
@@ -326,18 +323,6 @@ public final class Pics {
         && Arrays.stream(priors).allMatch(prior -> prior.separatesAlong(axis));
   }
 
-  private double boundedStep(ComplexArray weights, Axis last) {
-    double bound = 0;
-    Axis axis = last.index() > Axis.MAPS.index() ? last : Axis.BATCH;
-    for (long i = 0; i < Ledger.rounds(maps.size(axis)); i++) {
-      bound = Math.max(bound, largestMapEigenvalue(maps.slice(axis, i)));
-      MappedFile.forget(maps);
-    }
-    bound *= Math.pow(Magnitudes.largest(weights), 2);
-    // Normalised maps get BART's step exactly, and so its result.
-    return bound == 0 || Math.abs(bound - 1) < 0.05 ? BART_STEP : BART_STEP / bound;
-  }
-
   private Shape imageShape() {
     kspace.shape().require(kspace.shape().without(Axis.MAPS), "k-space");
     Shape further = kspace.shape().without(Axis.spatial()).without(Axis.COIL);
@@ -372,10 +357,7 @@ public final class Pics {
       }
       return CartesianSense.of(coils, weights, image);
     }
-    trajectory
-        .samples()
-        .only(Axis.spatial())
-        .require(kspace.shape().only(Axis.spatial()), "the trajectory's samples");
+    Sampling.requireAlong(trajectory, kspace);
     NonCartesianSense.Builder sense =
         NonCartesianSense.of(coils, trajectory).image(image).weights(weights).policy(policy);
     return (basis == null ? sense : sense.basis(placement.of(basis))).build();
@@ -389,21 +371,5 @@ public final class Pics {
       return relativeStep ? stepped.relativeStep(size) : stepped.step(size);
     }
     return solver;
-  }
-
-  /**
-   * Gershgorin's bound on each voxel's Gram matrix of the sets, which is exact for ESPIRiT's maps.
-   */
-  private static double largestMapEigenvalue(ComplexArray maps) {
-    double bound = 0;
-    try (ComplexArray row = maps.like(maps.shape().without(Axis.COIL))) {
-      for (long set = 0; set < maps.size(Axis.MAPS); set++) {
-        ArrayMath.abs(row, ArrayMath.multiplyConjugate(row, maps, maps.slice(Axis.MAPS, set)));
-        try (ComplexArray sums = ArrayMath.sum(row, Axis.MAPS)) {
-          bound = Math.max(bound, Magnitudes.largest(sums));
-        }
-      }
-    }
-    return bound;
   }
 }

@@ -7,6 +7,7 @@ import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.MappedFile;
+import io.github.bartj.linop.Trajectory;
 import java.util.Arrays;
 
 /** What k-space tells of its own sampling, by BART's rules. */
@@ -58,6 +59,15 @@ final class Sampling {
     try (ComplexArray difference = ArrayMath.subtract(first, second)) {
       return ArrayMath.norm(difference) == 0;
     }
+  }
+
+  /** Refuses k-space whose samples are not the trajectory's. */
+  static void requireAlong(Trajectory trajectory, ComplexArray kspace) {
+    Shape samples = trajectory.samples();
+    samples
+        .only(Axis.spatial())
+        .require(kspace.shape().only(Axis.spatial()), "the trajectory's samples");
+    samples.requireBroadcastsTo(kspace.shape(), "the trajectory", "k-space");
   }
 
   /** Refuses k-space that is all zero or not finite. */

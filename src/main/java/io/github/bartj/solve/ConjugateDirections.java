@@ -2,6 +2,7 @@ package io.github.bartj.solve;
 
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.internal.kernel.Sweep;
+import io.github.bartj.internal.parallel.Cancellation;
 
 /** The steps of conjugate gradients for M x = b, which every solver with a linear system shares. */
 final class ConjugateDirections {
@@ -61,7 +62,7 @@ final class ConjugateDirections {
   int solve(int mostSteps, double smallEnough) {
     int steps = 0;
     while (steps < mostSteps && !exhausted) {
-      Iterations.checkInterrupt();
+      Cancellation.check("the solver");
       steps++;
       if (!(step() > smallEnough)) {
         break;

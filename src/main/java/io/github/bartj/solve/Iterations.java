@@ -3,7 +3,7 @@ package io.github.bartj.solve;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Workspace;
-import java.util.concurrent.CancellationException;
+import io.github.bartj.internal.parallel.Cancellation;
 import java.util.function.Consumer;
 
 /** One run of a solver, which the caller steps through. Closing it frees its working memory. */
@@ -33,7 +33,7 @@ public final class Iterations implements Progress, AutoCloseable {
     if (stopped || done == Ledger.rounds(limit) || method.isExhausted()) {
       return false;
     }
-    checkInterrupt();
+    Cancellation.check("the solver");
     try (var _ = Ledger.phase("iterations")) {
       residual = method.advance() / reference;
     }
@@ -52,12 +52,6 @@ public final class Iterations implements Progress, AutoCloseable {
     }
     listener.accept(this);
     return true;
-  }
-
-  static void checkInterrupt() {
-    if (Thread.currentThread().isInterrupted()) {
-      throw new CancellationException("the solver was interrupted");
-    }
   }
 
   /** Returns the result so far. Its estimate outlives this run, and further steps may change it. */

@@ -89,4 +89,11 @@ class TrajectoryTest {
       assertThat(back.centre(Shape.of()).get().real()).isCloseTo(1, within(0.03));
     }
   }
+
+  @Test
+  void aFieldOfViewMustBeAboveZero() {
+    ComplexArray coordinates = ComplexArray.ones(Shape.of(2, 5));
+    assertThatThrownBy(() -> Trajectory.perMetre(coordinates, 0.2, 0))
+        .hasMessageContaining("[0.2, 0.0]");
+  }
 }

@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class LiveBytes {
   private static final long FIRST_COLLECTION = 1L << 30;
   private static final AtomicLong LIVE = new AtomicLong();
-  private static final AtomicLong PEAK = new AtomicLong();
+
   private static final AtomicLong ALLOCATIONS = new AtomicLong();
   private static final AtomicLong NEXT_COLLECTION = new AtomicLong(FIRST_COLLECTION);
 
@@ -21,15 +21,10 @@ public final class LiveBytes {
     return ALLOCATIONS.get();
   }
 
-  /** Returns the most that was live since the last call. */
-  public static long takePeak() {
-    return PEAK.getAndSet(LIVE.get());
-  }
-
   static void add(long bytes) {
     ALLOCATIONS.incrementAndGet();
     long live = LIVE.addAndGet(bytes);
-    PEAK.accumulateAndGet(live, Math::max);
+
     long threshold = NEXT_COLLECTION.get();
     // Forgotten arrays are freed by a collection, which their tiny heap part would never prompt.
     if (live > threshold && NEXT_COLLECTION.compareAndSet(threshold, thresholdAbove(live))) {
