@@ -33,6 +33,7 @@ class CartesianSenseTest {
     "20x8x22x2, 20x1x22, 20x8x22, fused",
     "20x18x1x3, 1x18x1x1x1x3, 20x18x1x1x1x3x2, fused",
     "20x18x1x3x1x1x2, 20x18x1x1x1x3, 20x18x1x1x1x3x2, fused",
+    "40x36x1x3, 40x36x1x1x1x17, 40x36x1x1x1x17, fused",
     "200x180x1x5, 200x180, 200x180, fused",
     "12x10x1x3, 1, 12x10, composed",
     "12x10x1x3, 12x10x1x3, 12x10, both transforms"

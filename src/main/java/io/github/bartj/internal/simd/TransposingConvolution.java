@@ -19,6 +19,9 @@ import java.util.Arrays;
 final class TransposingConvolution implements CoilConvolutions.Plan {
   private static final long GROUP_BYTES = 8 << 20;
 
+  /** With many frames each thread takes its own, in groups that fit its core's cache. */
+  private static final long OWN_GROUP_BYTES = 512 << 10;
+
   private final Strips strips;
   private final PackedMaps maps;
   private final PlaneFilter filter;
@@ -33,7 +36,7 @@ final class TransposingConvolution implements CoilConvolutions.Plan {
 
   private final int[] weightParts;
   private final long weights;
-  private final long hybrid;
+  private final boolean apart;
   private final long hybridLineBytes;
   private final long bandBytes;
   private final Worker[] workers;
@@ -41,11 +44,9 @@ final class TransposingConvolution implements CoilConvolutions.Plan {
   private final Pool.Task enter;
   private final Pool.Task filterBand;
   private final Pool.Task leave;
+  private final Pool.Task wholeProblem;
   private long in;
   private long out;
-  private int problem;
-  private int firstCoil;
-  private int endCoil;
 
   TransposingConvolution(Strips strips, View coilMaps, View spectrum, Workspace owner) {
     this.strips = strips;
@@ -64,28 +65,45 @@ final class TransposingConvolution implements CoilConvolutions.Plan {
     weights = packWeights(spectrum, owner);
     hybridLineBytes = (long) strips.count * LANES * PAIR;
     bandBytes = strips.lines * hybridLineBytes + PAIR; // odd, to spread over the cache's sets
-    int groups = (int) Math.ceilDiv(bandBytes * maps.coils * bands, GROUP_BYTES + GROUP_BYTES / 8);
-    group = Math.ceilDiv(maps.coils, groups);
-    hybrid = owner.allocatePadded(bandBytes * group * bands);
-    workers = new Worker[Pool.workersFor(strips.elements() / strips.problems * maps.coils)];
-    Arrays.setAll(workers, _ -> new Worker(owner));
-    enter = (task, worker) -> workers[worker].enter(task % strips.count, task / strips.count);
-    filterBand =
-        (task, worker) ->
-            workers[worker].filter(task / (endCoil - firstCoil), task % (endCoil - firstCoil));
-    leave = (task, worker) -> workers[worker].leave(task % strips.count, task / strips.count);
+    int threads = Pool.workersFor(strips.elements() * maps.coils);
+    apart =
+        threads > 1 && strips.problems >= 4 * threads && bandBytes * bands <= GROUP_BYTES / threads;
+    long groupBytes = apart ? OWN_GROUP_BYTES : GROUP_BYTES + GROUP_BYTES / 8;
+    group =
+        Math.ceilDiv(maps.coils, (int) Math.ceilDiv(bandBytes * maps.coils * bands, groupBytes));
+    workers =
+        new Worker
+            [apart ? threads : Pool.workersFor(strips.elements() / strips.problems * maps.coils)];
+    Arrays.setAll(
+        workers,
+        i ->
+            new Worker(
+                apart || i == 0
+                    ? owner.allocatePadded(bandBytes * group * bands)
+                    : workers[0].hybrid,
+                owner));
+    enter = (task, worker) -> workers[worker].enter(task);
+    filterBand = (task, worker) -> workers[worker].filter(task);
+    leave = (task, worker) -> workers[worker].leave(task);
+    wholeProblem = (problem, worker) -> workers[worker].convolve(problem);
     workspace = owner.handOver();
   }
 
   @Override
   public void apply(long out, long in) {
-    for (problem = 0; problem < strips.problems; problem++) {
-      this.in = in + strips.offset(problem, strips.imageStrides);
-      this.out = out + strips.offset(problem, strips.imageStrides);
-      for (firstCoil = 0; firstCoil < maps.coils; firstCoil = endCoil) {
-        endCoil = Math.min(firstCoil + group, maps.coils);
+    this.in = in;
+    this.out = out;
+    if (apart) {
+      Pool.run(strips.problems, workers.length, wholeProblem);
+      return;
+    }
+    for (int problem = 0; problem < strips.problems; problem++) {
+      for (int first = 0; first < maps.coils; first += group) {
+        for (Worker worker : workers) {
+          worker.begin(problem, first);
+        }
         Pool.run(strips.count * strips.lines, workers.length, enter);
-        Pool.run((endCoil - firstCoil) * bands, workers.length, filterBand);
+        Pool.run(Math.min(group, maps.coils - first) * bands, workers.length, filterBand);
         Pool.run(strips.count * strips.lines, workers.length, leave);
       }
     }
@@ -128,9 +146,15 @@ final class TransposingConvolution implements CoilConvolutions.Plan {
     private final long block;
     private final long spare;
     private final long room;
+    private final long hybrid;
     private long band;
+    private int problem;
+    private long offset;
+    private int firstCoil;
+    private int endCoil;
 
-    Worker(Workspace owner) {
+    Worker(long hybrid, Workspace owner) {
+      this.hybrid = hybrid;
       long setsBytes = strips.sets * strips.lineBytes;
       long blockBytes = (padded + 1L) * PAIR;
       long spareBytes = Math.max(fft.spareBytes(), LaneMoves.TRANSPOSE_SPARE);
@@ -142,8 +166,32 @@ final class TransposingConvolution implements CoilConvolutions.Plan {
       room = spare + spareBytes;
     }
 
-    void enter(int strip, int line) {
-      strips.packSets(sets, in, strip, line);
+    void begin(int newProblem, int first) {
+      problem = newProblem;
+      offset = strips.offset(problem, strips.imageStrides);
+      firstCoil = first;
+      endCoil = Math.min(first + group, maps.coils);
+    }
+
+    void convolve(int whole) {
+      for (int first = 0; first < maps.coils; first += group) {
+        begin(whole, first);
+        for (int task = 0; task < strips.count * strips.lines; task++) {
+          enter(task);
+        }
+        for (int task = 0; task < (endCoil - firstCoil) * bands; task++) {
+          filter(task);
+        }
+        for (int task = 0; task < strips.count * strips.lines; task++) {
+          leave(task);
+        }
+      }
+    }
+
+    void enter(int task) {
+      int strip = task % strips.count;
+      int line = task / strips.count;
+      strips.packSets(sets, in + offset, strip, line);
       for (int coil = firstCoil; coil < endCoil; coil++) {
         maps.expand(block, maps.line(problem, strip, coil, line), sets);
         LaneMoves.pad(block, strips.length, padded + 1);
@@ -155,8 +203,9 @@ final class TransposingConvolution implements CoilConvolutions.Plan {
       }
     }
 
-    void filter(int b, int member) {
-      band = tile(firstCoil + member, b, 0, 0);
+    void filter(int task) {
+      int b = task / (endCoil - firstCoil);
+      band = tile(firstCoil + task % (endCoil - firstCoil), b, 0, 0);
       long index = (long) weightParts[problem] * bands + b;
       filter.run(this, weights + index * filter.weightBytes(), room);
     }
@@ -171,11 +220,13 @@ final class TransposingConvolution implements CoilConvolutions.Plan {
       LaneMoves.scatter(band + line * hybridLineBytes, PAIR, source, positions, strips.width);
     }
 
-    void leave(int strip, int line) {
+    void leave(int task) {
+      int strip = task % strips.count;
+      int line = task / strips.count;
       if (firstCoil == 0) {
         LaneMoves.pad(sets, 0, strips.sets * strips.length);
       } else {
-        strips.packSets(sets, out, strip, line);
+        strips.packSets(sets, out + offset, strip, line);
       }
       for (int coil = firstCoil; coil < endCoil; coil++) {
         for (int b = 0; b < bands; b++) {
@@ -185,7 +236,7 @@ final class TransposingConvolution implements CoilConvolutions.Plan {
         fft.transform(block, spare);
         maps.reduce(sets, maps.line(problem, strip, coil, line), block, fft.positions());
       }
-      strips.unpackSets(out, sets, strip, line);
+      strips.unpackSets(out + offset, sets, strip, line);
     }
 
     private long tile(int coil, int b, int strip, int line) {
