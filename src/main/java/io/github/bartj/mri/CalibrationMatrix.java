@@ -1,5 +1,7 @@
 package io.github.bartj.mri;
 
+import static io.github.bartj.internal.backend.LinearAlgebra.bytes;
+
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
@@ -258,9 +260,5 @@ final class CalibrationMatrix {
       }
     }
     return series.share();
-  }
-
-  private static long bytes(int rows, int columns) {
-    return (long) rows * columns * View.ELEMENT;
   }
 }

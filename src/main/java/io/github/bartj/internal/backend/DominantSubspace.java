@@ -1,9 +1,10 @@
 package io.github.bartj.internal.backend;
 
+import static io.github.bartj.internal.backend.LinearAlgebra.bytes;
+
 import io.github.bartj.internal.backend.LinearAlgebra.Form;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Raw;
-import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
 import java.util.SplittableRandom;
 
@@ -275,9 +276,5 @@ public final class DominantSubspace {
       sum += part * part;
     }
     return sum;
-  }
-
-  private static long bytes(int rows, int columns) {
-    return (long) rows * columns * View.ELEMENT;
   }
 }

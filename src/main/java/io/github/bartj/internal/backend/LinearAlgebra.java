@@ -2,6 +2,7 @@ package io.github.bartj.internal.backend;
 
 import io.github.bartj.internal.bindings.bartj_h;
 import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.parallel.SideBySide;
 
 /**
@@ -33,6 +34,11 @@ public enum LinearAlgebra {
 
   LinearAlgebra(int threaded) {
     this.threaded = threaded;
+  }
+
+  /** The size of a dense matrix, which is also the offset of the column after it. */
+  public static long bytes(int rows, int columns) {
+    return (long) rows * columns * View.ELEMENT;
   }
 
   /** C = alpha A B + beta C, where A in its form is m by k, and B in its form is k by n. */
