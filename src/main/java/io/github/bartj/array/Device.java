@@ -162,7 +162,7 @@ public final class Device {
   }
 
   static Device of(Buffer buffer) {
-    DeviceBackend backend = buffer.device();
+    DeviceBackend backend = DeviceBackend.of(buffer);
     return backend == null ? CPU : new Device(backend);
   }
 
@@ -173,8 +173,8 @@ public final class Device {
         return target.copyFrom(moved);
       }
     }
-    DeviceBackend from = View.of(source).buffer().device();
-    DeviceBackend to = View.of(target).buffer().device();
+    DeviceBackend from = DeviceBackend.of(View.of(source).buffer());
+    DeviceBackend to = DeviceBackend.of(View.of(target).buffer());
     try (ComplexArray packed = from != null && to != null ? source.to(CPU) : source.contiguous();
         ComplexArray held = target.share()) {
       if (to != null) {

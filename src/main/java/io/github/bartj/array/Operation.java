@@ -1,8 +1,8 @@
 package io.github.bartj.array;
 
-import io.github.bartj.internal.kernel.Kernels;
 import io.github.bartj.internal.kernel.Primitives;
 import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.provider.Kernels;
 
 /** One primitive, with the checks and the holds that make it safe to run on users' arrays. */
 @FunctionalInterface

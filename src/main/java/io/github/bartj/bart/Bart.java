@@ -2,9 +2,9 @@ package io.github.bartj.bart;
 
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
-import io.github.bartj.internal.core.Channel;
-import io.github.bartj.internal.core.EmbeddedBart;
-import io.github.bartj.internal.core.Invocation;
+import io.github.bartj.internal.embedded.Channel;
+import io.github.bartj.internal.embedded.EmbeddedBart;
+import io.github.bartj.internal.embedded.Invocation;
 import io.github.bartj.internal.worker.IsolatedBart;
 import java.io.IOException;
 import java.io.UncheckedIOException;

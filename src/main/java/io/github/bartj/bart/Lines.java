@@ -2,7 +2,7 @@ package io.github.bartj.bart;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.bartj.internal.core.Channel;
+import io.github.bartj.internal.embedded.Channel;
 import java.io.ByteArrayOutputStream;
 import java.util.function.BiConsumer;
 

@@ -1,6 +1,6 @@
 package io.github.bartj.bart;
 
-import io.github.bartj.internal.core.Invocation;
+import io.github.bartj.internal.embedded.Invocation;
 import java.util.ArrayList;
 import java.util.List;
 

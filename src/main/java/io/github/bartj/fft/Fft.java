@@ -198,7 +198,7 @@ public final class Fft implements AutoCloseable {
   }
 
   private void run(View in, View out) {
-    DeviceBackend device = in.buffer().device();
+    DeviceBackend device = DeviceBackend.of(in.buffer());
     if (device != null) {
       planOn(device).execute(in, out);
       return;

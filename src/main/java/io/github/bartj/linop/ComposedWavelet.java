@@ -4,11 +4,11 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
-import io.github.bartj.internal.kernel.Kernels;
 import io.github.bartj.internal.kernel.WaveletFilter;
 import io.github.bartj.internal.kernel.WaveletTransforms;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
+import io.github.bartj.internal.provider.Kernels;
 import java.util.ArrayList;
 import java.util.List;
 

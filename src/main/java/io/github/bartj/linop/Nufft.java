@@ -152,7 +152,7 @@ public final class Nufft extends LinearOperator {
 
   private NufftEngine planEngine(View coordinates) {
     try (ComplexArray example = trajectory.device().allocate(Shape.of())) {
-      DeviceBackend device = View.of(example).buffer().device();
+      DeviceBackend device = DeviceBackend.of(View.of(example).buffer());
       return device == null ? NufftEngines.plan(problem, coordinates) : device.planNufft(problem);
     }
   }

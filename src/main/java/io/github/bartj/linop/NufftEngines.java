@@ -4,10 +4,10 @@ import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.VectorModule;
 import io.github.bartj.internal.backend.Finufft;
 import io.github.bartj.internal.kernel.Gridding;
-import io.github.bartj.internal.kernel.Kernels;
 import io.github.bartj.internal.kernel.NufftEngine;
 import io.github.bartj.internal.kernel.NufftEngine.Problem;
 import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.provider.Kernels;
 
 /**
  * Chooses what computes a non-uniform transform. The rule counts work instead of timing it, so the

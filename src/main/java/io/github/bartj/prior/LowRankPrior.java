@@ -4,11 +4,11 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.backend.LibraryLowRank;
 import io.github.bartj.internal.kernel.BlockGrid;
-import io.github.bartj.internal.kernel.Kernels;
-import io.github.bartj.internal.kernel.LibraryLowRank;
 import io.github.bartj.internal.kernel.LowRank;
 import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.provider.Kernels;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,11 +3,11 @@ package io.github.bartj.prior;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
-import io.github.bartj.internal.BartRandom;
-import io.github.bartj.internal.kernel.Kernels;
+import io.github.bartj.internal.kernel.BartRandom;
 import io.github.bartj.internal.kernel.WaveletFilter;
 import io.github.bartj.internal.kernel.WaveletShrinkage;
 import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.provider.Kernels;
 import io.github.bartj.linop.WaveletFamily;
 
 /**

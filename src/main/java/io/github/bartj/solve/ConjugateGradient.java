@@ -3,6 +3,7 @@ package io.github.bartj.solve;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.internal.kernel.Sweep;
 import io.github.bartj.internal.memory.Workspace;
+import io.github.bartj.internal.provider.Kernels;
 import io.github.bartj.linop.LinearOperator;
 import io.github.bartj.prior.L2Prior;
 
@@ -40,7 +41,7 @@ public final class ConjugateGradient extends LinearSolver<ConjugateGradient> {
   @Override
   Method method(ComplexArray target, Workspace owner) {
     double weight = lambda;
-    Sweep sweep = owner.own(Sweep.of(target));
+    Sweep sweep = owner.own(Kernels.sweep(target));
     ComplexArray estimate = initialise(owner.own(target.like(shape)));
     ComplexArray direction = owner.own(target.like(shape));
     ComplexArray product = owner.own(target.like(shape));

@@ -5,6 +5,7 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.internal.kernel.Sweep;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Workspace;
+import io.github.bartj.internal.provider.Kernels;
 import io.github.bartj.linop.LinearOperator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -103,7 +104,7 @@ public final class GaussNewton extends Solver<GaussNewton> {
       update = owner.own(data.like(shape));
       gradient = owner.own(data.like(shape));
       expected = reference == null ? null : owner.own(data.like(shape)).copyFrom(reference);
-      sweep = owner.own(Sweep.of(estimate));
+      sweep = owner.own(Kernels.sweep(estimate));
       ComplexArray direction = owner.own(data.like(shape));
       ComplexArray product = owner.own(data.like(shape));
       Runnable system =

@@ -4,7 +4,7 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
-import io.github.bartj.internal.BartRandom;
+import io.github.bartj.internal.kernel.BartRandom;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.LinearOperator;

@@ -3,6 +3,7 @@ package io.github.bartj.solve;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.internal.kernel.Sweep;
 import io.github.bartj.internal.memory.Workspace;
+import io.github.bartj.internal.provider.Kernels;
 import io.github.bartj.prior.Prior;
 import io.github.bartj.prior.Proximal;
 
@@ -33,7 +34,7 @@ final class ProximalGradient implements Method {
     this.accelerated = accelerated;
     this.target = target;
     proximal = owner.own(prior.plan(target));
-    sweep = owner.own(Sweep.of(target));
+    sweep = owner.own(Kernels.sweep(target));
     gradient = owner.own(target.like(target.shape()));
     size = solver.stepFor(solver.operator::applyNormal, gradient);
     estimate = solver.initialise(owner.own(target.like(target.shape())));

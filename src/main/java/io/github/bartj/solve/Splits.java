@@ -6,6 +6,7 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.internal.kernel.Squares;
 import io.github.bartj.internal.kernel.Sweep;
 import io.github.bartj.internal.memory.Workspace;
+import io.github.bartj.internal.provider.Kernels;
 import io.github.bartj.linop.LinearOperator;
 import io.github.bartj.prior.Prior;
 import io.github.bartj.prior.SplitPrior;
@@ -29,7 +30,7 @@ final class Splits {
   Splits(List<Prior> priors, ComplexArray example, Workspace owner) {
     this.example = example;
     this.owner = owner;
-    sweep = owner.own(Sweep.of(example));
+    sweep = owner.own(Kernels.sweep(example));
     whole = example.shape();
     for (Prior prior : priors) {
       if (prior instanceof TotalVariation variation

@@ -13,7 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.Settings;
-import io.github.bartj.internal.core.EmbeddedBart;
+import io.github.bartj.internal.embedded.EmbeddedBart;
 import io.github.bartj.testing.Processes;
 import java.io.IOException;
 import java.nio.file.Files;

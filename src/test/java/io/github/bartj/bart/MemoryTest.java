@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
-import io.github.bartj.internal.core.EmbeddedBart;
+import io.github.bartj.internal.embedded.EmbeddedBart;
 import io.github.bartj.internal.memory.HostAllocator;
 import io.github.bartj.internal.memory.LiveBytes;
 import io.github.bartj.memory.Memory;

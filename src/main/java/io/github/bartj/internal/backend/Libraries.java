@@ -4,7 +4,6 @@ import io.github.bartj.internal.Setting;
 import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.bindings.bartj_error;
 import io.github.bartj.internal.bindings.bartj_h;
-import io.github.bartj.internal.core.CommandCore;
 import io.github.bartj.internal.core.Core;
 import java.io.File;
 import java.lang.foreign.Arena;

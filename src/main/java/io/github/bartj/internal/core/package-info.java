@@ -1,4 +1,4 @@
-/** Loads the native core and runs embedded BART on its own thread. */
+/** Finds, unpacks and loads the native core. */
 @NullMarked
 package io.github.bartj.internal.core;
 

@@ -9,6 +9,7 @@ import io.github.bartj.internal.kernel.Primitives;
 import io.github.bartj.internal.memory.Buffer;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Limit;
+import io.github.bartj.internal.memory.Residence;
 import io.github.bartj.internal.memory.View;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicLong;

@@ -3,7 +3,9 @@ package io.github.bartj.internal.device;
 import io.github.bartj.internal.kernel.NufftEngine;
 import io.github.bartj.internal.kernel.Primitives;
 import io.github.bartj.internal.memory.Buffer;
+import io.github.bartj.internal.memory.DeviceMemory;
 import io.github.bartj.internal.memory.View;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the library needs of a device other than the host. Its name is its {@code toString}.
@@ -11,20 +13,11 @@ import io.github.bartj.internal.memory.View;
  * <p>A device's addresses are negative, so that host code which is handed one throws instead of
  * crashing. The caller holds the buffers of all views, and any thread may call.
  */
-public interface DeviceBackend {
-  /** Memory with undefined contents; throws {@link OutOfMemoryError} if there is no room. */
-  Buffer allocate(long bytes);
-
-  long totalBytes();
-
-  /** The bytes in open buffers, the work areas of FFT plans included. */
-  long liveBytes();
-
-  /** Fills a contiguous view from host memory. */
-  void upload(View target, long hostAddress);
-
-  /** Copies a contiguous view to host memory. */
-  void download(long hostAddress, View source);
+public interface DeviceBackend extends DeviceMemory {
+  /** The device on which a buffer lies; null for the host. */
+  static @Nullable DeviceBackend of(Buffer buffer) {
+    return (DeviceBackend) buffer.device();
+  }
 
   Primitives primitives();
 

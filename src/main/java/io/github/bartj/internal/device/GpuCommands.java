@@ -1,9 +1,9 @@
 package io.github.bartj.internal.device;
 
 import io.github.bartj.internal.Settings;
+import io.github.bartj.internal.backend.CommandCore;
 import io.github.bartj.internal.backend.Libraries;
 import io.github.bartj.internal.bindings.bartj_h;
-import io.github.bartj.internal.core.CommandCore;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
@@ -126,7 +126,7 @@ public final class GpuCommands extends CommandCore {
 
   /** A command resets BART's globals, so no other work is queued while it runs. */
   @Override
-  protected int command(MemorySegment words, int count, MemorySegment job) {
+  public int command(MemorySegment words, int count, MemorySegment job) {
     synchronized (gpu) {
       Libraries.configureSecond(this);
       return (int) call("bartj_command", bartj_h.bartj_command$descriptor(), words, count, job);
@@ -134,19 +134,18 @@ public final class GpuCommands extends CommandCore {
   }
 
   @Override
-  protected void cancel(MemorySegment job) {
+  public void cancel(MemorySegment job) {
     var _ = call("bartj_job_cancel", bartj_h.bartj_job_cancel$descriptor(), job);
   }
 
   @Override
-  protected int takeText(
-      MemorySegment job, MemorySegment text, int capacity, MemorySegment channel) {
+  public int takeText(MemorySegment job, MemorySegment text, int capacity, MemorySegment channel) {
     FunctionDescriptor types = bartj_h.bartj_job_take_text$descriptor();
     return (int) call("bartj_job_take_text", types, job, text, capacity, channel);
   }
 
   @Override
-  protected void free(long address, long bytes) {
+  public void free(long address, long bytes) {
     var _ = call("bartj_free", bartj_h.bartj_free$descriptor(), address, bytes);
   }
 

@@ -1,6 +1,7 @@
 package io.github.bartj.internal.device;
 
 import io.github.bartj.internal.Settings;
+import io.github.bartj.internal.memory.Residence;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**

@@ -42,7 +42,7 @@ public final class LevelLoader extends ClassLoader {
         : Objects.requireNonNull(ordinaryLevel, "vector kernels are reached through Kernels");
   }
 
-  static Object create(SimdLevel level, String simpleName) {
+  public static Object create(SimdLevel level, String simpleName) {
     try {
       return loaderFor(level).loadClass(PACKAGE + simpleName).getConstructor().newInstance();
     } catch (ReflectiveOperationException e) {

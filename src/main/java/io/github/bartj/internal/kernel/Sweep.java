@@ -1,6 +1,5 @@
 package io.github.bartj.internal.kernel;
 
-import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
 
 /**
@@ -10,14 +9,6 @@ import io.github.bartj.internal.memory.Viewed;
  * sweep at a time.
  */
 public interface Sweep extends AutoCloseable {
-  /** A sweep for arrays that lie where this one does, and are about as large. */
-  static Sweep of(Viewed example) {
-    View view = View.of(example);
-    return Kernels.vector(Sweeps.class, view)
-        .<Sweep>map(kernels -> kernels.plan(view.elements()))
-        .orElseGet(ComposedSweep::new);
-  }
-
   /** out = weight x, where x may be out. */
   Sweep set(Viewed out, double weight, Viewed x);
 

@@ -1,7 +1,5 @@
 package io.github.bartj.internal.memory;
 
-import io.github.bartj.internal.device.DeviceBackend;
-import io.github.bartj.internal.device.Residence;
 import io.github.bartj.internal.memory.Ledger.Use;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -144,7 +142,7 @@ public final class Buffer implements AutoCloseable {
   }
 
   /** Null for the host. */
-  public @Nullable DeviceBackend device() {
+  public @Nullable DeviceMemory device() {
     return residence == null ? null : residence.device();
   }
 

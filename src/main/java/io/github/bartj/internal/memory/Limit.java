@@ -1,7 +1,6 @@
 package io.github.bartj.internal.memory;
 
 import io.github.bartj.internal.Setting;
-import io.github.bartj.internal.device.DeviceBackend;
 import io.github.bartj.memory.MemoryLimitException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -15,7 +14,7 @@ import java.util.regex.Pattern;
 public final class Limit {
   private static final String PREFIXES = "KMGT";
 
-  private static final Map<String, DeviceBackend> DEVICES = new ConcurrentHashMap<>();
+  private static final Map<String, DeviceMemory> DEVICES = new ConcurrentHashMap<>();
 
   public static final Setting<Long> BYTES =
       new Setting<>("BARTJ_MEMORY_LIMIT", Limit::parse, () -> MachineMemory.usable(Path.of("/")));
@@ -55,7 +54,7 @@ public final class Limit {
   }
 
   /** Makes a device known by its name. */
-  public static void register(DeviceBackend device) {
+  public static void register(DeviceMemory device) {
     DEVICES.put(device.toString(), device);
   }
 
@@ -85,7 +84,7 @@ public final class Limit {
 
   /** A device's own size is its default limit. */
   private static long limit(String name) {
-    DeviceBackend device = DEVICES.get(name);
+    DeviceMemory device = DEVICES.get(name);
     if (device == null) {
       return BYTES.get();
     }
@@ -93,7 +92,7 @@ public final class Limit {
   }
 
   private static long held(String name) {
-    DeviceBackend device = DEVICES.get(name);
+    DeviceMemory device = DEVICES.get(name);
     return device == null ? LiveBytes.now() : device.liveBytes();
   }
 

@@ -1,6 +1,5 @@
 package io.github.bartj.internal.memory;
 
-import io.github.bartj.internal.device.DeviceBackend;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
@@ -91,7 +90,7 @@ public final class Parts {
             add(buffer, buffer.bytes());
             yield Stream.empty();
           }
-          case View _, Ledger _, DeviceBackend _ -> Stream.empty();
+          case View _, Ledger _, DeviceMemory _ -> Stream.empty();
           case Object[] elements -> Arrays.stream(elements);
           case Collection<?> elements -> elements.stream();
           case Map<?, ?> map -> map.values().stream();

@@ -2,10 +2,10 @@ package io.github.bartj.internal.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.bartj.internal.core.Channel;
-import io.github.bartj.internal.core.Completion;
-import io.github.bartj.internal.core.EmbeddedBart;
-import io.github.bartj.internal.core.Invocation;
+import io.github.bartj.internal.embedded.Channel;
+import io.github.bartj.internal.embedded.Completion;
+import io.github.bartj.internal.embedded.EmbeddedBart;
+import io.github.bartj.internal.embedded.Invocation;
 import io.github.bartj.internal.memory.View;
 import java.io.IOException;
 import java.nio.channels.ClosedByInterruptException;

@@ -1,6 +1,6 @@
 package io.github.bartj.internal.worker;
 
-import io.github.bartj.internal.core.Channel;
+import io.github.bartj.internal.embedded.Channel;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;

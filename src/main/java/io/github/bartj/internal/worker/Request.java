@@ -3,7 +3,7 @@ package io.github.bartj.internal.worker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.bartj.internal.backend.Accuracy;
-import io.github.bartj.internal.core.Invocation;
+import io.github.bartj.internal.embedded.Invocation;
 import io.github.bartj.internal.memory.View;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;

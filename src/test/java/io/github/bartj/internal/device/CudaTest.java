@@ -15,7 +15,7 @@ import io.github.bartj.bart.Bart;
 import io.github.bartj.bart.BartException;
 import io.github.bartj.cli.Router;
 import io.github.bartj.internal.Settings;
-import io.github.bartj.internal.core.CommandCore;
+import io.github.bartj.internal.backend.CommandCore;
 import io.github.bartj.mri.Pics;
 import io.github.bartj.testing.Devices;
 import io.github.bartj.testing.Levels;

@@ -2,6 +2,7 @@ package io.github.bartj.internal.device;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.bartj.internal.memory.Residence;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

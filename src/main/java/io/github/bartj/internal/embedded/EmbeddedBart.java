@@ -1,7 +1,10 @@
-package io.github.bartj.internal.core;
+package io.github.bartj.internal.embedded;
 
+import io.github.bartj.internal.backend.CommandCore;
 import io.github.bartj.internal.backend.Libraries;
 import io.github.bartj.internal.bindings.bartj_h;
+import io.github.bartj.internal.core.Core;
+import io.github.bartj.internal.device.GpuCommands;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Limit;
 import java.lang.foreign.Arena;
@@ -18,7 +21,7 @@ public final class EmbeddedBart {
   /** Runs a command and passes its text to the sink, on this thread, as it appears. */
   public static Completion run(Invocation invocation, Channel.Sink sink) {
     prepare();
-    try (Job job = new Job(CommandCore.of(invocation.words()), invocation, heapRoom(), sink)) {
+    try (Job job = new Job(coreFor(invocation.words()), invocation, heapRoom(), sink)) {
       return job.complete(BartThread.call(job, STATUS_CANCELLED));
     }
   }
@@ -28,7 +31,7 @@ public final class EmbeddedBart {
     prepare();
     bartj_h.bartj_limit_heap(heapRoom());
     String packed = Invocation.onFiles(words).packedWords();
-    CommandCore core = CommandCore.of(words);
+    CommandCore core = coreFor(words);
     return BartThread.call(
         new BartThread.Task() {
           @Override
@@ -51,6 +54,16 @@ public final class EmbeddedBart {
   public static long heapBytes() {
     Core.load();
     return bartj_h.bartj_command_bytes();
+  }
+
+  /** Loads nothing more for a command line in which no option could be {@code -g}. */
+  private static CommandCore coreFor(List<String> words) {
+    for (String word : words) {
+      if (word.startsWith("-") && word.contains("g")) {
+        return GpuCommands.coreFor(words);
+      }
+    }
+    return CommandCore.HOST;
   }
 
   /** At least 1, because 0 would mean no limit. */

@@ -1,4 +1,4 @@
-package io.github.bartj.internal.core;
+package io.github.bartj.internal.embedded;
 
 import io.github.bartj.internal.backend.Accuracy.ForCommand;
 import java.util.concurrent.Callable;

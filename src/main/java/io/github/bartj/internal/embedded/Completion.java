@@ -1,4 +1,4 @@
-package io.github.bartj.internal.core;
+package io.github.bartj.internal.embedded;
 
 import io.github.bartj.internal.memory.View;
 import java.util.List;

@@ -1,9 +1,10 @@
-package io.github.bartj.internal.kernel;
+package io.github.bartj.internal.backend;
 
 import static io.github.bartj.internal.memory.View.ELEMENT;
 
-import io.github.bartj.internal.backend.LinearAlgebra;
 import io.github.bartj.internal.backend.LinearAlgebra.Form;
+import io.github.bartj.internal.kernel.BlockGrid;
+import io.github.bartj.internal.kernel.LowRank;
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.internal.parallel.Pool;

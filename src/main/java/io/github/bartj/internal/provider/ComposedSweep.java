@@ -1,5 +1,8 @@
-package io.github.bartj.internal.kernel;
+package io.github.bartj.internal.provider;
 
+import io.github.bartj.internal.kernel.Primitives;
+import io.github.bartj.internal.kernel.Squares;
+import io.github.bartj.internal.kernel.Sweep;
 import io.github.bartj.internal.memory.Holds;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;

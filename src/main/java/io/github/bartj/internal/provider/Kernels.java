@@ -1,4 +1,4 @@
-package io.github.bartj.internal.kernel;
+package io.github.bartj.internal.provider;
 
 import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.SimdLevel;
@@ -6,7 +6,12 @@ import io.github.bartj.internal.VectorModule;
 import io.github.bartj.internal.backend.BartPrimitives;
 import io.github.bartj.internal.core.Core;
 import io.github.bartj.internal.device.DeviceBackend;
+import io.github.bartj.internal.kernel.LevelLoader;
+import io.github.bartj.internal.kernel.Primitives;
+import io.github.bartj.internal.kernel.Sweep;
+import io.github.bartj.internal.kernel.Sweeps;
 import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.memory.Viewed;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,7 +28,7 @@ public final class Kernels {
   /** The primitives for arrays that lie where this one does. */
   public static Primitives primitives(View view) {
     if (!isVectorised(view)) {
-      DeviceBackend device = view.buffer().device();
+      DeviceBackend device = DeviceBackend.of(view.buffer());
       return device == null ? bartPrimitives() : device.primitives();
     }
     int level = Settings.SIMD.get().ordinal();
@@ -49,6 +54,14 @@ public final class Kernels {
                 .computeIfAbsent(level, _ -> new ConcurrentHashMap<>())
                 .computeIfAbsent(
                     kernels, _ -> LevelLoader.create(level, "Vector" + kernels.getSimpleName()))));
+  }
+
+  /** A sweep for arrays that lie where this one does, and are about as large. */
+  public static Sweep sweep(Viewed example) {
+    View view = View.of(example);
+    return vector(Sweeps.class, view)
+        .<Sweep>map(kernels -> kernels.plan(view.elements()))
+        .orElseGet(ComposedSweep::new);
   }
 
   private static boolean isVectorised(View view) {

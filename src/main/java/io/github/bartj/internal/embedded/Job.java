@@ -1,9 +1,10 @@
-package io.github.bartj.internal.core;
+package io.github.bartj.internal.embedded;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.github.bartj.internal.backend.CommandCore;
 import io.github.bartj.internal.bindings.bartj_array;
 import io.github.bartj.internal.bindings.bartj_job;
 import io.github.bartj.internal.memory.Buffer;

@@ -1,4 +1,4 @@
-package io.github.bartj.internal;
+package io.github.bartj.internal.kernel;
 
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;

@@ -1,20 +1,20 @@
-package io.github.bartj.internal.device;
+package io.github.bartj.internal.memory;
 
 /** Where one allocation lies, and which streams may still be working on it. */
 public final class Residence {
-  private final DeviceBackend device;
+  private final DeviceMemory device;
 
   // Guarded by the device's lock.
-  int lastWriter;
+  public int lastWriter;
 
   /** One bit for each stream that has used the memory since that write, the writer included. */
-  int users;
+  public int users;
 
-  public Residence(DeviceBackend device) {
+  public Residence(DeviceMemory device) {
     this.device = device;
   }
 
-  public DeviceBackend device() {
+  public DeviceMemory device() {
     return device;
   }
 }
