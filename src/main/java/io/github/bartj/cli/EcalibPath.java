@@ -26,9 +26,6 @@ final class EcalibPath implements FastPath {
         || kernel.only(space).axes().length < space.length) {
       throw new NotCovered("the Java engine does not take these values");
     }
-    if (space.length < 3 && OneShot.expect(kspace, 3.0 * (double) kspace.size(Axis.COIL), false)) {
-      throw new NotCovered("a process for one job this small ends sooner there");
-    }
     if (!VectorModule.isAvailable()) {
       throw new NotCovered("the vector module is missing");
     }

@@ -124,7 +124,6 @@ public final class FolderRecon {
 
   /** Runs the tasks in turn, each with all threads. Failures go to {@code err}. */
   void runHere(PrintWriter out, PrintWriter err) throws IOException {
-    OneShot.expectMany();
     List<Outcome> outcomes = new ArrayList<>();
     for (ReconTask task : tasks) {
       outcomes.add(task.run());

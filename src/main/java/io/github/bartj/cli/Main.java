@@ -15,7 +15,6 @@ public final class Main {
   static int run(List<String> arguments) {
     PrintWriter out = new PrintWriter(System.out, true, System.out.charset());
     PrintWriter err = new StandardError();
-    OneShot.begin();
     return new Dispatcher(out, err, true).run(arguments);
   }
 

@@ -45,7 +45,6 @@ final class NlinvPath implements FastPath {
         || kspace.shape().only(Axis.spatial()).elements() == 1) {
       throw new NotCovered("the Java engine does not solve several frames as one problem");
     }
-    OneShot.expect(kspace, 0.6 * iterations * iterations, options.has("t"));
     Nlinv nlinv =
         Nlinv.of(kspace).iterations(iterations).regularisation(alpha, divisor, least).rawFactors();
     if (!options.has("S")) {

@@ -33,7 +33,6 @@ final class NufftPath implements FastPath {
     List<String> names = options.operands(3, 3);
     operands.requireWritable(names.subList(2, names.size()));
     ComplexArray in = operands.input(names.get(1));
-    OneShot.expect(in, 8, true);
     try (Trajectory trajectory = trajectory(operands.input(names.get(0)))) {
       boolean adjoint = options.has("a");
       Shape further = in.shape().without(Axis.spatial());

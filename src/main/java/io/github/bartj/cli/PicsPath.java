@@ -33,11 +33,6 @@ final class PicsPath implements FastPath {
     operands.allowDevice(options.has("g"));
     ComplexArray kspace = operands.input(names.get(0));
     ComplexArray maps = operands.input(names.get(1));
-    double frames = (double) kspace.shape().without(Axis.spatial()).without(Axis.COIL).elements();
-    double voxels =
-        (double)
-            maps.shape().only(Axis.READ, Axis.PHASE1, Axis.PHASE2, Axis.COIL, Axis.MAPS).elements();
-    OneShot.expect(frames * voxels, options.integer("i", 30), options.has("t"));
     Pics pics = Pics.of(kspace, maps);
     Shape image = kspace.shape().without(Axis.spatial()).without(Axis.COIL);
     for (Axis axis : Axis.spatial()) {

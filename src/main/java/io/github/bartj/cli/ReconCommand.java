@@ -33,8 +33,6 @@ import picocli.CommandLine.Spec;
     description = "Reconstructs a scanner's file or an array of k-space, with no flags needed.")
 @SuppressWarnings("NullAway.Init")
 final class ReconCommand implements Callable<Integer> {
-  /** About how often a reconstruction goes over its k-space. */
-  private static final int PASSES = 100;
 
   @Spec CommandSpec spec;
 
@@ -141,8 +139,6 @@ final class ReconCommand implements Callable<Integer> {
     Optional<Scan> scan = selection.scan(file);
     if (scan.isPresent()) {
       Shape shape = scan.get().shape();
-      OneShot.expect(
-          (double) shape.elements(), PASSES, trajectory != null || shape.size(Axis.READ) == 1);
       boolean firstOnly = EstimateCommand.takesFirstOf(shape.size(Axis.SLICE));
       return Recon.of(firstOnly ? scan.get().select(Axis.SLICE, 0) : scan.get());
     }
@@ -152,7 +148,6 @@ final class ReconCommand implements Callable<Integer> {
           file
               + ": holds real numbers, as images do and k-space does not; `bartj convert` takes it");
     }
-    OneShot.expect((double) entry.shape().elements(), PASSES, trajectory != null);
     ComplexArray kspace = owner.own(ArrayFiles.open(file, entry.name()));
     MappedFile.stream(kspace);
     return Recon.of(EstimateCommand.sliced(kspace, Axis.SLICE));

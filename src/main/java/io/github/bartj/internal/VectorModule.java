@@ -3,7 +3,6 @@ package io.github.bartj.internal;
 /** Whether {@code jdk.incubator.vector} can be used in this JVM. */
 public final class VectorModule {
   private static final String NAME = "jdk.incubator.vector";
-  private static volatile boolean forgone;
 
   private VectorModule() {}
 
@@ -12,15 +11,9 @@ public final class VectorModule {
     return Choice.AVAILABLE;
   }
 
-  /** Keeps the module from being loaded on demand. Returns false if it is there already. */
-  public static boolean forgo() {
-    forgone = true;
-    return !isAvailable();
-  }
-
   /** Made once, when it is first asked for. */
   private static final class Choice {
-    static final boolean AVAILABLE = isLoaded() || (!forgone && load());
+    static final boolean AVAILABLE = isLoaded() || load();
   }
 
   private static boolean isLoaded() {

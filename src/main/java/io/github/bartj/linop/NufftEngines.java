@@ -11,8 +11,7 @@ import io.github.bartj.internal.provider.Kernels;
 
 /**
  * Chooses what computes a non-uniform transform. The rule counts work instead of timing it, so the
- * same problem always gets the same engine and the same bits. A process that runs one small command
- * does without the vector module, and so gets FINUFFT, which needs no warming up.
+ * same problem always gets the same engine and the same bits.
  */
 final class NufftEngines {
   /** A pass of the batched engine costs about as much as this many channels on FINUFFT. */
