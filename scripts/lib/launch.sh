@@ -32,7 +32,7 @@ write_startup_cache() {
   mkdir -p "$1/training"
   env -C "$1/training" LC_ALL=C.UTF-8 "$2/bin/java" "${JVM_FLAGS[@]}" "-XX:AOTCacheOutput=$1/startup.aot" \
     -XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining \
-    -cp "$1/lib/launcher.jar" io.github.bartj.cli.StartupTraining >"$1/startup.log" 2>&1 ||
+    -cp "$1/lib/launcher.jar" io.github.bartj.cli.command.StartupTraining >"$1/startup.log" 2>&1 ||
     echo "bartj: a trial run failed, and commands may start more slowly: see $1/startup.log" >&2
   rm -rf "$1/training"
 }

@@ -8,7 +8,9 @@ module io.github.bartj {
   requires io.jhdf;
   requires java.xml;
 
-  opens io.github.bartj.cli to
+  opens io.github.bartj.cli.command to
+      info.picocli;
+  opens io.github.bartj.cli.recon to
       info.picocli;
 
   provides java.util.spi.ToolProvider with

@@ -2,10 +2,11 @@ package io.github.bartj.cli;
 
 import io.github.bartj.cli.ReconTask.Outcome;
 import io.github.bartj.cli.ReconTask.Status;
+import io.github.bartj.cli.recon.ReconLine;
+import io.github.bartj.cli.recon.Variant;
 import io.github.bartj.internal.files.PendingFile;
 import io.github.bartj.io.ArrayFiles;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,12 +38,12 @@ public final class FolderRecon {
   private final Path outputs;
   private final List<ReconTask> tasks = new ArrayList<>();
 
-  FolderRecon(ParseResult line) throws IOException {
-    ReconCommand command = (ReconCommand) line.commandSpec().userObject();
+  private FolderRecon(ParseResult line) throws IOException {
+    ReconLine command = ReconLine.of(line);
     Path input = command.input.toAbsolutePath().normalize();
     outputs = command.output.toAbsolutePath().normalize();
-    String extension = extension(Objects.requireNonNullElse(command.folder.format, "nii"));
-    List<Variant> variants = Variant.allOf(line, command.folder.sweeps);
+    String extension = extension(Objects.requireNonNullElse(command.format, "nii"));
+    List<Variant> variants = Variant.allOf(line);
     boolean single = !Files.isDirectory(input);
     Path root = single ? Objects.requireNonNull(input.getParent()) : input;
     if (Files.exists(outputs) && (!Files.isDirectory(outputs) || Files.isSameFile(root, outputs))) {
@@ -56,7 +57,7 @@ public final class FolderRecon {
       Path named = stems.getOrDefault(stem(scan), 0L) > 1 ? scan : Path.of(stem(scan));
       for (Variant variant : variants) {
         Path image = outputs.resolve(root.relativize(named) + variant.suffix() + extension);
-        tasks.add(new ReconTask(scan.toString(), image.toString(), variant.options()));
+        tasks.add(new ReconTask(scan, image, variant));
       }
     }
     if (tasks.stream().map(ReconTask::output).distinct().count() < tasks.size()) {
@@ -76,7 +77,7 @@ public final class FolderRecon {
    * @throws IllegalArgumentException if they are wrong
    */
   public static FolderRecon of(List<String> arguments) throws IOException {
-    return new FolderRecon(parseRecon(arguments));
+    return new FolderRecon(ReconLine.parse(arguments));
   }
 
   /** Returns one task for each scan and each combination of swept values. */
@@ -122,22 +123,6 @@ public final class FolderRecon {
     return summary;
   }
 
-  /** Runs the tasks in turn, each with all threads. Failures go to {@code err}. */
-  void runHere(PrintWriter out, PrintWriter err) throws IOException {
-    List<Outcome> outcomes = new ArrayList<>();
-    for (ReconTask task : tasks) {
-      outcomes.add(task.run());
-      PrintWriter listener = outcomes.getLast().status() == Status.FAILED ? err : out;
-      listener.println(outcomes.getLast());
-      listener.flush();
-    }
-    out.println(finish(outcomes));
-  }
-
-  static ParseResult parseRecon(List<String> arguments) {
-    return OwnCommands.parse(Stream.concat(Stream.of("recon"), arguments.stream()).toList());
-  }
-
   private IOException sharedFolder() {
     return new IOException(outputs + ": the images need a folder other than that of the scans");
   }
@@ -155,7 +140,7 @@ public final class FolderRecon {
   private List<Path> scansBelow(Path root, List<Variant> variants) throws IOException {
     List<Path> aids =
         variants.stream()
-            .flatMap(variant -> new ReconTask("/", "/", variant.options()).filesRead().stream())
+            .flatMap(variant -> ReconTask.withPairs(variant.options().files()).stream())
             .distinct()
             .toList();
     try (Stream<Path> tree = Files.walk(root, FileVisitOption.FOLLOW_LINKS)) {

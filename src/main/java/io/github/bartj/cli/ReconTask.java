@@ -1,25 +1,25 @@
 package io.github.bartj.cli;
 
+import io.github.bartj.cli.recon.ReconOptions;
+import io.github.bartj.cli.recon.Variant;
+import io.github.bartj.cli.support.Failures;
+import io.github.bartj.cli.support.ProgressBar;
+import io.github.bartj.cli.support.Release;
 import io.github.bartj.internal.files.PendingFile;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.io.Serializable;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
 
-/**
- * One image of a {@link FolderRecon}. It may be sent to any process that sees the same files.
- *
- * @param input the scan's absolute path
- * @param output the image's absolute path
- * @param options those of {@code bartj recon}, each as one word, with absolute paths
- */
-public record ReconTask(String input, String output, List<String> options) implements Serializable {
+/** One image of a {@link FolderRecon}. It may be sent to any process that sees the same files. */
+public final class ReconTask implements Serializable {
+  private static final long serialVersionUID = 1;
+
   /** How a task ended. */
   public enum Status {
     /** The image was made. */
@@ -41,9 +41,31 @@ public record ReconTask(String input, String output, List<String> options) imple
     }
   }
 
-  /** Copies the options. */
-  public ReconTask {
-    options = List.copyOf(options);
+  private final String input;
+  private final String output;
+  private final ReconOptions options;
+  private final String[] words;
+
+  ReconTask(Path input, Path output, Variant variant) {
+    this.input = input.toString();
+    this.output = output.toString();
+    options = variant.options();
+    words = variant.words().toArray(new String[0]);
+  }
+
+  /** Returns the scan's absolute path. */
+  public String input() {
+    return input;
+  }
+
+  /** Returns the image's absolute path. */
+  public String output() {
+    return output;
+  }
+
+  /** Returns the options as {@code bartj recon} spells them, each as one word. */
+  public List<String> options() {
+    return List.of(words);
   }
 
   /**
@@ -64,18 +86,10 @@ public record ReconTask(String input, String output, List<String> options) imple
       if (Thread.currentThread().isInterrupted()) {
         throw new CancellationException("interrupted while reconstructing " + input);
       }
-      StringWriter text = new StringWriter();
-      Dispatcher.report(e, new PrintWriter(text));
-      message = text.toString().lines().findFirst().orElse("").replaceFirst("^bartj: ", "");
+      message = Failures.describe(e).orElseGet(e::toString).lines().findFirst().orElse("");
       message = message.replace(input + ": ", "");
     }
     return new Outcome(this, status, (System.nanoTime() - start) * 1e-9, message);
-  }
-
-  ReconCommand command() {
-    List<String> words = new ArrayList<>(options);
-    words.addAll(List.of("--", input, output));
-    return (ReconCommand) FolderRecon.parseRecon(words).commandSpec().userObject();
   }
 
   /** The record is gone while the image changes, so it never vouches for another image. */
@@ -92,30 +106,25 @@ public record ReconTask(String input, String output, List<String> options) imple
     Files.createDirectories(image.getParent());
 
     PendingFile.writeText(
-        record, recipe + command().reconstruct(Path.of(input), image, ProgressBar.hidden()));
+        record, recipe + options.reconstruct(Path.of(input), image, ProgressBar.hidden()));
     return Status.DONE;
   }
 
   /** All that the image depends on. A file counts as changed if its size or time is another. */
   private String recipe() throws IOException {
     List<String> lines = new ArrayList<>();
-    lines.add("bartj " + OwnCommands.Version.own() + " recon " + String.join(" ", options));
-    for (Path file : filesRead()) {
+    lines.add("bartj " + Release.version() + " recon " + String.join(" ", words));
+    List<Path> named = Stream.concat(Stream.of(Path.of(input)), options.files().stream()).toList();
+    for (Path file : withPairs(named)) {
       lines.add(file + ", " + Files.size(file) + " bytes, " + Files.getLastModifiedTime(file));
     }
     return String.join("\n", lines) + "\n\n";
   }
 
-  /** The input and the files that options name, with both halves of BART's pairs. */
-  List<Path> filesRead() {
-    List<String> names = new ArrayList<>(List.of(input));
-    for (String option : options) {
-      if (option.matches("(?s)[-\\w]+=/.*")) {
-        names.add(option.substring(option.indexOf('=') + 1));
-      }
-    }
+  /** The files of these names, with both halves of BART's pairs. */
+  static List<Path> withPairs(List<Path> names) {
     return names.stream()
-        .map(name -> name.replaceFirst("\\.(cfl|hdr)$", ""))
+        .map(name -> name.toString().replaceFirst("\\.(cfl|hdr)$", ""))
         .flatMap(name -> List.of(name, name + ".cfl", name + ".hdr").stream())
         .map(Path::of)
         .filter(Files::isRegularFile)

@@ -3,6 +3,10 @@ package io.github.bartj.cli;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.bart.Bart;
 import io.github.bartj.bart.CommandRunner;
+import io.github.bartj.cli.fast.FastPath;
+import io.github.bartj.cli.fast.FastPaths;
+import io.github.bartj.cli.fast.NamedArrays;
+import io.github.bartj.cli.fast.NotCovered;
 import io.github.bartj.internal.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -45,8 +49,9 @@ public final class Router implements CommandRunner {
     }
   }
 
-  /** Returns nothing if the command line is left to BART. */
-  Optional<Bart.Result> tryFastPath(List<String> words, ComplexArray... inputs) throws IOException {
+  /** Runs a command line if the Java engine covers it, and else returns nothing. */
+  public Optional<Bart.Result> tryFastPath(List<String> words, ComplexArray... inputs)
+      throws IOException {
     String command = words.isEmpty() ? "bart" : words.getFirst();
     try {
       if (!Settings.FAST_PATHS.get()) {

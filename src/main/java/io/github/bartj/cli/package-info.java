@@ -1,4 +1,4 @@
-/** The command line, and the routing of BART command lines to the Java engine. */
+/** Runs command lines and folders of scans from Java. */
 @NullMarked
 package io.github.bartj.cli;
 

@@ -5,6 +5,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.MappedFile;
+import io.github.bartj.mri.sampling.Magnitudes;
 
 /**
  * A step that converges for Cartesian SENSE, from a bound on its norm instead of power iteration.

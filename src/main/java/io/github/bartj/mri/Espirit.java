@@ -17,6 +17,7 @@ import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.internal.parallel.Cancellation;
 import io.github.bartj.internal.provider.Kernels;
+import io.github.bartj.mri.sampling.Sampling;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;

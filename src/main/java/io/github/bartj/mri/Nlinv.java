@@ -14,6 +14,7 @@ import io.github.bartj.linop.CartesianSense;
 import io.github.bartj.linop.LinearOperator;
 import io.github.bartj.linop.NonCartesianSense;
 import io.github.bartj.linop.Trajectory;
+import io.github.bartj.mri.sampling.Sampling;
 import io.github.bartj.solve.GaussNewton;
 import io.github.bartj.solve.Progress;
 import io.github.bartj.solve.Solution;

@@ -14,6 +14,8 @@ import io.github.bartj.linop.LinearOperator;
 import io.github.bartj.linop.NonCartesianSense;
 import io.github.bartj.linop.Operators;
 import io.github.bartj.linop.Trajectory;
+import io.github.bartj.mri.sampling.DataScale;
+import io.github.bartj.mri.sampling.Sampling;
 import io.github.bartj.prior.Prior;
 import io.github.bartj.solve.Admm;
 import io.github.bartj.solve.Algorithm;

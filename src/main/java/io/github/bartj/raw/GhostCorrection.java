@@ -4,6 +4,7 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.raw.route.Transforms;
 
 /**
  * The phase by which the forward lines of an echo-planar scan lead the backward ones. It is linear

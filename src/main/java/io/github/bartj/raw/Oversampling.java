@@ -2,6 +2,8 @@ package io.github.bartj.raw;
 
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.raw.route.Coverage;
+import io.github.bartj.raw.route.Transforms;
 
 /** Readouts that were sampled for a larger field of view than the image has. */
 public final class Oversampling {

@@ -5,6 +5,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.fft.Fft;
+import io.github.bartj.raw.route.Coverage;
 
 /**
  * Estimates the side of Cartesian k-space that was left out, by projections onto convex sets: the
@@ -24,7 +25,7 @@ public final class PartialFourier {
   }
 
   /** Uses only what lies in the coverage's box. */
-  static ComplexArray fill(ComplexArray kspace, Coverage coverage) {
+  public static ComplexArray fill(ComplexArray kspace, Coverage coverage) {
     if (coverage.partialAxes().isEmpty()) {
       return kspace.copy();
     }
@@ -49,7 +50,7 @@ public final class PartialFourier {
   }
 
   /** Divides each element by its magnitude. */
-  static ComplexArray keepPhase(ComplexArray values) {
+  public static ComplexArray keepPhase(ComplexArray values) {
     try (ComplexArray magnitudes = ArrayMath.abs(values)) {
       return ArrayMath.multiply(values, values, ArrayMath.reciprocal(magnitudes, magnitudes));
     }

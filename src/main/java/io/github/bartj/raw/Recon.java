@@ -4,15 +4,23 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
-import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.Unsettled;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.io.Geometry;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.prior.Prior;
 import io.github.bartj.prior.Priors;
+import io.github.bartj.raw.reader.ArraySource;
+import io.github.bartj.raw.route.Choices;
+import io.github.bartj.raw.route.Journal;
+import io.github.bartj.raw.route.Reconstruction;
+import io.github.bartj.raw.route.Stage;
+import io.github.bartj.raw.source.Source;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -38,6 +46,8 @@ import java.util.function.Function;
 public final class Recon {
   /** The steps, in the order in which they run. */
   public enum Step {
+    /** Says what became of each readout of a scanner's file. */
+    READOUTS,
     /** Finds the coils of an array that does not have them on axis 3. */
     COIL_AXIS,
     /** {@link RampSampling}, for echo-planar scans. It is skipped with {@link #GHOSTS}. */
@@ -56,6 +66,8 @@ public final class Recon {
     CALIBRATE,
     /** The {@link Method}. */
     SOLVE,
+    /** Puts a solved image through the encoding, and compares it with the samples. */
+    CHECK,
     /** {@link PartialFourier}, if one side of k-space is cut short. */
     PARTIAL_FOURIER,
     /** Keeps the image matrix. */
@@ -169,7 +181,7 @@ public final class Recon {
 
   /** Chooses the route. */
   public Recon method(Method route) {
-    choices.method = route;
+    choices.method = route.name().toLowerCase(Locale.ROOT);
     return this;
   }
 
@@ -196,9 +208,9 @@ public final class Recon {
   public Recon skip(Step... steps) {
     for (Step step : steps) {
       switch (step) {
-        case REGRID, AVERAGE, CALIBRATE, SOLVE ->
+        case READOUTS, REGRID, AVERAGE, CALIBRATE, SOLVE ->
             throw new IllegalArgumentException("the step " + step.label() + " cannot be skipped");
-        default -> choices.skipped.add(step);
+        default -> choices.skipped.add(Stage.valueOf(step.name()));
       }
     }
     return this;
@@ -243,13 +255,11 @@ public final class Recon {
     Journal journal = new Journal(choices.listener);
     try {
       Scan arranged = arranged(journal);
-      Plan plan = Plan.of(arranged.source(), choices, journal);
-      Shape outer = arranged.shape().without(Axis.spatial()).without(Axis.COIL, Axis.AVERAGE);
-      Shape shape = plan.matrix().broadcast(outer);
-      try (ComplexArray image = output.apply(shape)) {
-        image.shape().require(shape, "the output");
-        reconstruct(plan, arranged.region(), image);
-        return new Result(image.to(home), geometry(plan), journal.steps());
+      Reconstruction.Image made =
+          Reconstruction.run(
+              arranged.source(), arranged.region(), scan.geometry(), choices, journal, output);
+      try (ComplexArray image = made.values()) {
+        return new Result(image.to(home), made.geometry(), steps(journal));
       }
     } catch (IOException | UncheckedIOException e) {
       // An interrupt closes the file's channel; report it as what it is.
@@ -264,26 +274,28 @@ public final class Recon {
   private Scan arranged(Journal journal) throws IOException {
     Source source = scan.source();
     if (source instanceof ArraySource array) {
-      boolean guesses = choices.trajectory == null && choices.wants(Step.COIL_AXIS);
+      boolean guesses = choices.trajectory == null && choices.wants(Stage.COIL_AXIS);
       Axis coils =
           choices.coilAxis != null
               ? choices.coilAxis
               : guesses ? array.inspect(array::likelyCoilAxis) : Axis.COIL;
       if (coils != Axis.COIL) {
-        journal.note(Step.COIL_AXIS, "axis " + coils.index() + " of " + array.shape());
+        journal.note(Stage.COIL_AXIS, "axis " + coils.index() + " of " + array.shape());
         source = array.withCoilsFrom(coils);
       }
       source.shape().require(source.shape().without(Axis.MAPS), "k-space");
       if (choices.trajectory != null) {
         return new Scan(source.asReadouts());
       }
-      if (choices.method == Method.AUTO
+      if (choices.method.equals(Choices.AUTO)
           && source.inspect(((ArraySource) source)::looksNonCartesian)) {
-        throw new IllegalArgumentException(
+        throw new Unsettled(
             "every readout of k-space ("
                 + source.shape()
                 + ") passes through its centre, as spokes and spirals do;"
-                + " give the trajectory (--traj), or a method (--method) if it is Cartesian");
+                + " give the trajectory, or a method if it is Cartesian",
+            "traj",
+            "method");
       }
       return new Scan(source);
     }
@@ -296,54 +308,10 @@ public final class Recon {
     return scan;
   }
 
-  private static void reconstruct(Plan plan, Region all, ComplexArray image) throws IOException {
-    long pieces = image.shape().without(Axis.spatial()).elements();
-    long done = 0;
-    boolean anySamples = false;
-    for (Region region : all.split(Plan.sliceAxes())) {
-      try (Slice slice =
-          plan.cartesian()
-              ? new CartesianSlice(plan, region)
-              : new NonCartesianSlice(plan, region)) {
-        for (Region frame : slice.frames()) {
-          ComplexArray target = new Region(frame.within(all).start(), plan.matrix()).of(image);
-          Journal.Span span = plan.journal().all().share(done++, pieces);
-          if (slice.reconstruct(frame, target, span)) {
-            anySamples = true;
-          } else {
-            target.fill(0, 0);
-          }
-          span.reach(1);
-        }
-      }
-    }
-    if (!anySamples && !Ledger.skipsWork()) {
-      throw new IllegalArgumentException("k-space (" + all.size() + ") is all zero");
-    }
-    plan.journal().all().reach(1);
-  }
-
-  /** The scan's geometry, for a matrix that may be another than the planned one. */
-  private Optional<Geometry> geometry(Plan plan) {
-    Shape planned = scan.matrix();
-    Shape field = plan.cartesian() ? scan.source().encoding().grid() : planned;
-    double[] zoom = new double[3];
-    double[] first = new double[3];
-    for (int axis = 0; axis < 3; axis++) {
-      zoom[axis] = (double) field.size(axis) / (double) plan.grid().size(axis);
-      long plannedCentre = planned.size(axis) / 2;
-      long centre = plan.matrix().size(axis) / 2;
-      first[axis] = (double) plannedCentre - (double) centre * zoom[axis];
-    }
-    return scan.geometry()
-        .map(
-            known ->
-                new Geometry(
-                    known.position(first[0], first[1], first[2]),
-                    known.read().times(zoom[0]),
-                    known.phase().times(zoom[1]),
-                    known.slice().times(zoom[2]),
-                    known.oriented()));
+  private static Map<Step, String> steps(Journal journal) {
+    Map<Step, String> steps = new EnumMap<>(Step.class);
+    journal.steps().forEach((stage, text) -> steps.put(Step.valueOf(stage.name()), text));
+    return Collections.unmodifiableMap(steps);
   }
 
   private static long positive(long value, String name) {

@@ -8,6 +8,11 @@ import io.github.bartj.internal.files.InputFile;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.io.Geometry;
 import io.github.bartj.linop.Trajectory;
+import io.github.bartj.raw.reader.FastMriSource;
+import io.github.bartj.raw.reader.MrdFile;
+import io.github.bartj.raw.reader.TwixFile;
+import io.github.bartj.raw.source.Region;
+import io.github.bartj.raw.source.Source;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -204,7 +209,8 @@ public final class Scan {
   }
 
   /** Checks the number of a measurement, where -1 stands for the main one. */
-  static int measurement(InputFile input, int number, int count, int main) throws IOException {
+  public static int measurement(InputFile input, int number, int count, int main)
+      throws IOException {
     if (number >= count) {
       throw input.failure("has measurements 0 to " + (count - 1) + ", and not " + number);
     }

@@ -6,6 +6,8 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.cli.command.Main;
+import io.github.bartj.cli.command.OwnCommands;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.testing.BartExecutable;
 import io.github.bartj.testing.Bartj;

@@ -1,6 +1,6 @@
 package io.github.bartj.docs;
 
-import io.github.bartj.cli.Main;
+import io.github.bartj.cli.command.Main;
 import io.github.bartj.testing.Bartj;
 import io.github.bartj.testing.ForkedJvm;
 import io.github.bartj.testing.Processes;

@@ -9,6 +9,8 @@ import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.linop.CartesianSense;
 import io.github.bartj.linop.LinearOperator;
+import io.github.bartj.mri.sampling.DataScale;
+import io.github.bartj.mri.sampling.Sampling;
 import io.github.bartj.prior.Prior;
 import io.github.bartj.prior.Priors;
 import io.github.bartj.solve.LeastSquares;

@@ -12,6 +12,7 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.raw.Scan.Part;
+import io.github.bartj.raw.route.Transforms;
 import io.github.bartj.testing.BartExecutable;
 import io.github.bartj.testing.Bartj;
 import io.github.bartj.testing.Fixtures;

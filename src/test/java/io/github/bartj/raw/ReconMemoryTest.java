@@ -8,7 +8,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
-import io.github.bartj.cli.Main;
+import io.github.bartj.cli.command.Main;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.memory.Memory;
 import io.github.bartj.testing.Bartj;

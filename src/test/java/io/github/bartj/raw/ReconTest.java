@@ -16,6 +16,7 @@ import io.github.bartj.linop.Trajectory;
 import io.github.bartj.prior.Priors;
 import io.github.bartj.raw.Recon.Method;
 import io.github.bartj.raw.Recon.Step;
+import io.github.bartj.raw.route.Transforms;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;

@@ -5,6 +5,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.raw.route.Transforms;
 import java.util.function.Predicate;
 
 /** A small object without symmetries, seen by smooth coils. */

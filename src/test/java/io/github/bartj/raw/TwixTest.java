@@ -28,6 +28,7 @@ import io.github.bartj.linop.Trajectories;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.raw.Recon.Step;
 import io.github.bartj.raw.Scan.Part;
+import io.github.bartj.raw.route.Transforms;
 import io.github.bartj.testing.BartExecutable;
 import io.github.bartj.testing.Bartj;
 import io.github.bartj.testing.Processes.Outcome;

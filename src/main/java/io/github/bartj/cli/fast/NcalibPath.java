@@ -1,0 +1,11 @@
+package io.github.bartj.cli.fast;
+
+import java.util.List;
+
+/** {@code ncalib} in the Java engine. */
+final class NcalibPath implements FastPath {
+  @Override
+  public void run(List<String> arguments, Operands operands) throws NotCovered {
+    throw new NotCovered("the Java engine does not have this command");
+  }
+}

@@ -1,0 +1,76 @@
+package io.github.bartj.cli.fast;
+
+import io.github.bartj.fft.NufftPolicy;
+import io.github.bartj.internal.Settings;
+import java.util.List;
+import java.util.OptionalDouble;
+
+/** The policy that a command line asks for. Embedded BART reads the same options the same way. */
+final class NufftOptions {
+  /** BART's default. A width counts cells of that grid, so it brings this ratio with it. */
+  private static final double BARTS_OVERSAMPLING = 2;
+
+  /** Sub-options that choose between ways to compute the same result. */
+  private static final List<String> IMMATERIAL =
+      List.of("r", "no-toeplitz", "P", "periodic", "lowmem", "no-precomp");
+
+  private OptionalDouble oversampling = OptionalDouble.empty();
+  private OptionalDouble width = OptionalDouble.empty();
+
+  private NufftOptions() {}
+
+  /**
+   * Reads {@code --nufft-conf}, and the options that were declared as {@code oversampling} and
+   * {@code width}.
+   */
+  static NufftPolicy policy(BartOptions options) throws NotCovered {
+    return policy(options, NufftPolicy.getDefault());
+  }
+
+  /** As {@link #policy(BartOptions)}, for a command that usually has another policy. */
+  static NufftPolicy policy(BartOptions options, NufftPolicy usual) throws NotCovered {
+    if (Settings.NUFFT.get().equals("bart")) {
+      throw new NotCovered("BART's gridder was asked for");
+    }
+    NufftOptions given = new NufftOptions();
+    for (BartOptions.Option option : options.given()) {
+      switch (option.name()) {
+        case "oversampling", "width" -> given.read(option.name() + "=" + option.value());
+        case "nufft-conf" -> {
+          for (String setting : option.value().split(",", -1)) {
+            given.read(setting);
+          }
+        }
+        default -> {}
+      }
+    }
+    return given.appliedTo(usual);
+  }
+
+  private void read(String setting) throws NotCovered {
+    String value = setting.substring(setting.indexOf('=') + 1);
+    switch (setting.substring(0, setting.length() - value.length())) {
+      case "o=", "oversampling=" -> oversampling = OptionalDouble.of(BartOptions.parseReal(value));
+      case "w=", "width=" -> width = OptionalDouble.of(BartOptions.parseReal(value));
+      default -> {
+        if (!IMMATERIAL.contains(setting)) {
+          throw new NotCovered("the NUFFT option '" + setting + "' is not covered");
+        }
+      }
+    }
+  }
+
+  private NufftPolicy appliedTo(NufftPolicy usual) throws NotCovered {
+    if (width.orElse(2) < 2) {
+      throw new NotCovered("the kernel is narrower than 2 cells");
+    }
+    try {
+      return new NufftPolicy(
+          usual.tolerance(),
+          oversampling.orElse(width.isPresent() ? BARTS_OVERSAMPLING : usual.oversampling()),
+          (int) Math.ceil(width.orElse(usual.kernelWidth())));
+    } catch (IllegalArgumentException outOfRange) {
+      throw new NotCovered(String.valueOf(outOfRange.getMessage()));
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** BART's commands in the Java engine. */
+@NullMarked
+package io.github.bartj.cli.fast;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,89 @@
+package io.github.bartj.raw.reader;
+
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
+import io.github.bartj.internal.files.Hdf5;
+import io.github.bartj.internal.files.Numbers;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.View;
+import io.github.bartj.raw.Scan.Part;
+import io.github.bartj.raw.source.Encoding;
+import io.github.bartj.raw.source.Region;
+import io.github.bartj.raw.source.Source;
+import io.jhdf.api.Dataset;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** A fastMRI file: sorted k-space of slices, coils (if several), readout samples and lines. */
+public record FastMriSource(
+    Path file, long[] stored, Shape shape, Encoding encoding, Map<String, String> facts)
+    implements Source {
+  private static final String KSPACE = "kspace";
+  private static final String HEADER = "ismrmrd_header";
+
+  public static boolean recognises(Hdf5 file) {
+    return file.datasets().containsKey(KSPACE) && file.datasets().containsKey(HEADER);
+  }
+
+  public static Source open(Hdf5 file) throws IOException {
+    Dataset kspace = dataset(file, KSPACE);
+    long[] sizes = file.sizes(kspace);
+    boolean complex =
+        Hdf5.numbers(kspace.getDataType()).filter(n -> n.role() == Numbers.Role.PAIRS).isPresent();
+    if (!complex
+        || sizes.length < 3
+        || sizes.length > 4
+        || Arrays.stream(sizes).anyMatch(n -> n < 1)) {
+      throw file.input()
+          .failure(
+              "fastMRI's k-space is complex, of slices, coils, rows and columns, but this has sizes "
+                  + Arrays.toString(sizes)
+                  + (complex ? "" : " and other elements"));
+    }
+    Shape shape =
+        Shape.of(
+                sizes[sizes.length - 2],
+                sizes[sizes.length - 1],
+                1,
+                sizes.length == 4 ? sizes[1] : 1)
+            .with(Axis.SLICE, sizes[0]);
+    Protocol protocol = new Protocol();
+    protocol.facts.put("format", "fastMRI");
+    new MrdHeader(file.input(), file.text(dataset(file, HEADER))).describe(0, protocol);
+    protocol.cartesian = true;
+    protocol.cropOnly = true;
+    Encoding encoding = protocol.encoding(shape, List.of());
+    return new FastMriSource(file.input().path(), sizes, shape, encoding, protocol.facts);
+  }
+
+  @Override
+  public ComplexArray read(Part part, Region region) throws IOException {
+    Shape transposed = Shape.of(shape.size(1), shape.size(0), 1, shape.size(Axis.COIL));
+    try (ComplexArray slices = ComplexArray.allocate(region.size());
+        ComplexArray slice = ComplexArray.allocate(transposed)) {
+      return Hdf5.use(
+          file,
+          hdf -> {
+            Dataset kspace = dataset(hdf, KSPACE);
+            if (!Arrays.equals(hdf.sizes(kspace), stored)) {
+              throw hdf.input().failure("has changed since it was opened");
+            }
+            for (long i = 0; i < slices.size(Axis.SLICE) && !Ledger.skipsWork(); i++) {
+              long number = region.start(Axis.SLICE) + i;
+              hdf.read(kspace, number, number + 1, View.of(slice).address());
+              slices.slice(Axis.SLICE, i).copyFrom(slice.transpose(Axis.READ, Axis.PHASE1));
+            }
+            return slices.share();
+          });
+    }
+  }
+
+  private static Dataset dataset(Hdf5 file, String name) {
+    return Objects.requireNonNull(file.datasets().get(name));
+  }
+}

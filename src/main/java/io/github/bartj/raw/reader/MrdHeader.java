@@ -1,0 +1,132 @@
+package io.github.bartj.raw.reader;
+
+import io.github.bartj.internal.files.InputFile;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import javax.xml.parsers.DocumentBuilder;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.parsers.ParserConfigurationException;
+import org.w3c.dom.Node;
+import org.xml.sax.InputSource;
+import org.xml.sax.SAXException;
+import org.xml.sax.SAXParseException;
+import org.xml.sax.helpers.DefaultHandler;
+
+/** The XML header of MRD and fastMRI files. Nothing in it is validated beyond what is used. */
+final class MrdHeader {
+  private static final List<String> COMPONENTS = List.of("x", "y", "z");
+
+  private final Node root;
+  private final List<Node> encodings;
+
+  MrdHeader(InputFile input, String xml) throws IOException {
+    try {
+      DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultNSInstance();
+      factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
+      DocumentBuilder parser = factory.newDocumentBuilder();
+      parser.setErrorHandler(new DefaultHandler());
+      // Writers pad the text with zeros, and some start it with a byte-order mark.
+      String text = xml.substring(Math.max(0, xml.indexOf('<'))).trim();
+      root = parser.parse(new InputSource(new StringReader(text))).getDocumentElement();
+    } catch (SAXException | ParserConfigurationException e) {
+      // The parser's message may quote the header, and with it the patient's name.
+      String where = e instanceof SAXParseException at ? " at line " + at.getLineNumber() : "";
+      throw input.failure("is damaged: its XML header is not well-formed" + where);
+    }
+    encodings = children(root, "encoding");
+  }
+
+  boolean isFromSiemens() {
+    String vendor = text(root, "acquisitionSystemInformation/systemVendor");
+    return vendor.toLowerCase(Locale.ROOT).contains("siemens");
+  }
+
+  /** The line and the partition at the centre of an encoding's k-space. */
+  char[] centre(int encoding) {
+    char[] centre = new char[2];
+    for (int step = 1; step <= 2 && encoding < encodings.size(); step++) {
+      String path = "encodingLimits/kspace_encoding_step_" + step + "/center";
+      centre[step - 1] = (char) Protocol.size(number(encodings.get(encoding), path));
+    }
+    return centre;
+  }
+
+  void describe(int number, Protocol protocol) {
+    String system = "acquisitionSystemInformation/";
+    protocol.noteIfPlausible("field", number(root, system + "systemFieldStrength_T"), 30, "T");
+    protocol.noteIfPlausible("TR", number(root, "sequenceParameters/TR"), 1e6, "ms");
+    protocol.noteIfPlausible("TE", number(root, "sequenceParameters/TE"), 1e5, "ms");
+    if (number >= encodings.size()) {
+      return;
+    }
+    Node encoding = encodings.get(number);
+    for (int axis = 0; axis < 3; axis++) {
+      String size = "Space/matrixSize/" + COMPONENTS.get(axis);
+      String field = "Space/fieldOfView_mm/" + COMPONENTS.get(axis);
+      protocol.encoded[axis] = Protocol.size(number(encoding, "encoded" + size));
+      protocol.matrix[axis] = Protocol.size(number(encoding, "recon" + size));
+      protocol.encodedField[axis] = Protocol.length(number(encoding, "encoded" + field));
+      protocol.field[axis] = Protocol.length(number(encoding, "recon" + field));
+    }
+    String trajectory = text(encoding, "trajectory").toLowerCase(Locale.ROOT);
+    protocol.cartesian = Set.of("", "cartesian", "epi").contains(trajectory);
+    protocol.separateCalibration =
+        Set.of("separate", "external").contains(text(encoding, "parallelImaging/calibrationMode"));
+    if (number(encoding, "parallelImaging/multiband/multiband_factor") > 1) {
+      protocol.obstacle = Protocol.MULTIBAND;
+    }
+    double ramp = parameter(encoding, "rampUpTime");
+    double duration = parameter(encoding, "numSamples") * parameter(encoding, "dwellTime");
+    if (trajectory.equals("epi") && ramp > 0 && duration > 0) {
+      protocol.sampleOnRamps(
+          ramp,
+          parameter(encoding, "flatTopTime"),
+          parameter(encoding, "acqDelayTime"),
+          duration,
+          false);
+    }
+  }
+
+  private static double parameter(Node encoding, String name) {
+    for (Node description : children(encoding, "trajectoryDescription")) {
+      for (String type : List.of("userParameterLong", "userParameterDouble")) {
+        for (Node parameter : children(description, type)) {
+          if (text(parameter, "name").equals(name)) {
+            return number(parameter, "value");
+          }
+        }
+      }
+    }
+    return 0;
+  }
+
+  private static double number(Node parent, String path) {
+    return Protocol.number(text(parent, path));
+  }
+
+  private static String text(Node parent, String path) {
+    Node node = parent;
+    for (String name : path.split("/", -1)) {
+      List<Node> found = children(node, name);
+      if (found.isEmpty()) {
+        return "";
+      }
+      node = found.getFirst();
+    }
+    return node.getTextContent().strip();
+  }
+
+  private static List<Node> children(Node parent, String name) {
+    List<Node> found = new ArrayList<>();
+    for (Node child = parent.getFirstChild(); child != null; child = child.getNextSibling()) {
+      if (name.equals(child.getLocalName())) {
+        found.add(child);
+      }
+    }
+    return found;
+  }
+}

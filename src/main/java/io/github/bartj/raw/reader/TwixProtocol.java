@@ -1,0 +1,148 @@
+package io.github.bartj.raw.reader;
+
+import io.github.bartj.raw.reader.Readout.Kind;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Takes numbers from the text before a twix measurement. It mixes lines such as {@code
+ * sKSpace.lBaseResolution = 256} with blocks such as {@code <ParamLong."alRegridMode"> { 2 }}.
+ */
+final class TwixProtocol {
+  private static final int LONGEST_VALUE = 400;
+  private static final Pattern LINE_VALUE = Pattern.compile("\\h*=\\h*(\\S+)");
+  private static final Pattern BLOCK_VALUE =
+      Pattern.compile(
+          "\\s*+\\{(?:\\s*+<\\w++>\\s*+(?:\"[^\"]*+\"|[^\\s}]++))*+\\s*+([-+.\\deE]++)");
+  private static final Pattern SOFTWARE = Pattern.compile("syngo MR [A-Z]{1,2}[0-9]{2}");
+  private static final String SLICE = "sSliceArray.asSlice[0].";
+
+  private static final int CARTESIAN = 1;
+  private static final int TRAPEZOIDAL = 2;
+  private static final int SINUSOIDAL = 4;
+  private static final int SEPARATE_REFERENCE = 4;
+
+  /** The field of view that Pulseq's interpreter shows until somebody sets another. */
+  private static final List<Double> PULSEQ_DEFAULT_FIELD = List.of(350.0, 263.0);
+
+  private final String text;
+
+  private TwixProtocol(String text) {
+    this.text = text;
+  }
+
+  static void describe(String text, List<Readout> readouts, Protocol protocol) {
+    TwixProtocol header = new TwixProtocol(text);
+    header.noteFacts(protocol);
+    List<Readout> image =
+        readouts.stream()
+            .filter(one -> one.kind() == Kind.IMAGE || one.kind() == Kind.IMAGE_AND_CALIBRATION)
+            .toList();
+    if (image.isEmpty()) {
+      return;
+    }
+    int samples = ReadoutSource.usual(image, Readout::samples);
+    // Pulseq's interpreter plays a sequence that need not resemble the protocol around it.
+    boolean pulseq = header.line("tSequenceFileName").toLowerCase(Locale.ROOT).contains("pulseq");
+    if (!pulseq || header.matches(samples, image)) {
+      header.describeSpace(samples, protocol);
+    } else {
+      protocol.facts.put("protocol", "does not describe this Pulseq sequence, and is not used");
+      readouts.forEach(readout -> Arrays.fill(readout.centre(), 1, 3, (char) 0));
+    }
+    protocol.cartesian = header.number("sKSpace.ucTrajectory") <= CARTESIAN;
+    protocol.separateCalibration = header.number("sPat.ucRefScanMode") == SEPARATE_REFERENCE;
+    header.describeRamps(protocol);
+    if (header.number("sSliceAcceleration.lMultiBandFactor") > 1) {
+      protocol.obstacle = Protocol.MULTIBAND;
+    }
+  }
+
+  private boolean matches(int samples, List<Readout> image) {
+    double lines = number("sKSpace.lPhaseEncodingLines");
+    int last = Sorter.values(image, Readout.LINE).getLast();
+    List<Double> field = List.of(number(SLICE + "dReadoutFOV"), number(SLICE + "dPhaseFOV"));
+    return samples == Math.round(number("sKSpace.lBaseResolution") * oversampling(samples))
+        && last < lines
+        && last >= 0.9 * lines - 1
+        && !field.equals(PULSEQ_DEFAULT_FIELD);
+  }
+
+  private double oversampling(int samples) {
+    double factor = block("flReadoutOSFactor");
+    return factor >= 1 ? factor : samples > number("sKSpace.lBaseResolution") ? 2 : 1;
+  }
+
+  private void describeSpace(int samples, Protocol protocol) {
+    double base = number("sKSpace.lBaseResolution");
+    double[] field = protocol.field;
+    field[0] = Protocol.length(number(SLICE + "dReadoutFOV"));
+    field[1] = Protocol.length(number(SLICE + "dPhaseFOV"));
+    field[2] = Protocol.length(number(SLICE + "dThickness"));
+    boolean volume = number("sKSpace.ucDimension") == 4;
+    protocol.matrix[0] = Protocol.size(base);
+    protocol.matrix[1] = Protocol.size(base * field[1] / field[0]);
+    protocol.matrix[2] = volume ? Protocol.size(number("sKSpace.lImagesPerSlab")) : 1;
+    protocol.encoded[0] = Protocol.size(base * oversampling(samples));
+    protocol.encoded[1] = Protocol.size(number("sKSpace.lPhaseEncodingLines"));
+    protocol.encoded[2] = volume ? Protocol.size(number("sKSpace.lPartitions")) : 1;
+    double phase =
+        Math.max(number("sKSpace.dPhaseOversamplingForDialog"), block("phaseOversampling"));
+    double slice = volume ? number("sKSpace.dSliceOversamplingForDialog") : 0;
+    protocol.encodedField[0] = Protocol.length(field[0] * oversampling(samples));
+    protocol.encodedField[1] = Protocol.length(field[1] * (1 + phase));
+    protocol.encodedField[2] = Protocol.length(field[2] * (1 + slice));
+  }
+
+  private void describeRamps(Protocol protocol) {
+    double mode = block("alRegridMode");
+    if (mode != TRAPEZOIDAL && mode != SINUSOIDAL) {
+      return;
+    }
+    protocol.sampleOnRamps(
+        block("alRegridRampupTime"),
+        block("alRegridFlattopTime"),
+        block("alRegridDelaySamplesTime"),
+        block("aflRegridADCDuration"),
+        mode == SINUSOIDAL);
+  }
+
+  private void noteFacts(Protocol protocol) {
+    Matcher software = SOFTWARE.matcher(text);
+    int first = text.indexOf("syngo MR ");
+    if (first >= 0 && software.find(first)) {
+      protocol.facts.put("software", software.group());
+    }
+    protocol.noteIfPlausible("field", number("sProtConsistencyInfo.flNominalB0"), 30, "T");
+    protocol.noteIfPlausible("TR", number("alTR[0]") / 1000, 1e6, "ms");
+    protocol.noteIfPlausible("TE", number("alTE[0]") / 1000, 1e5, "ms");
+  }
+
+  /** The protocol leaves out whatever is 0. */
+  private double number(String key) {
+    return Protocol.number(line(key));
+  }
+
+  private String line(String key) {
+    return value("\n" + key, LINE_VALUE);
+  }
+
+  private double block(String name) {
+    return Protocol.number(value(".\"" + name + "\">", BLOCK_VALUE));
+  }
+
+  /** The first value that follows an occurrence of the key. */
+  private String value(String key, Pattern pattern) {
+    Matcher matcher = pattern.matcher(text);
+    for (int at = text.indexOf(key); at >= 0; at = text.indexOf(key, at + 1)) {
+      int from = at + key.length();
+      if (matcher.region(from, Math.min(text.length(), from + LONGEST_VALUE)).lookingAt()) {
+        return matcher.group(1);
+      }
+    }
+    return "";
+  }
+}

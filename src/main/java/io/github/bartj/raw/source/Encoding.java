@@ -1,0 +1,33 @@
+package io.github.bartj.raw.source;
+
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.Shape;
+import io.github.bartj.io.Geometry;
+import io.github.bartj.raw.RampSampling;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a scan's k-space becomes an image.
+ *
+ * @param grid the sizes of k-space that give voxels of the intended size
+ * @param matrix the image, which is the middle of the grid's
+ * @param geometry where the matrix lies
+ * @param obstacle why {@link Recon} cannot reconstruct the scan as it is
+ */
+public record Encoding(
+    boolean cartesian,
+    Shape grid,
+    Shape matrix,
+    @Nullable Geometry geometry,
+    @Nullable RampSampling ramps,
+    @Nullable String obstacle) {
+
+  public Encoding hinderedBy(String reason) {
+    return new Encoding(cartesian, grid, matrix, geometry, ramps, reason);
+  }
+
+  public static Encoding plain(Shape kspace) {
+    Shape space = kspace.only(Axis.spatial());
+    return new Encoding(true, space, space, null, null, null);
+  }
+}

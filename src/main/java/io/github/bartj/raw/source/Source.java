@@ -1,0 +1,65 @@
+package io.github.bartj.raw.source;
+
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.raw.Scan.Part;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+
+/** Where a scan's samples come from. Every array that it returns is new and contiguous. */
+public interface Source {
+  Encoding encoding();
+
+  /** The shape of {@link Part#KSPACE}. */
+  Shape shape();
+
+  /** A part's shape, if the scan has that part. */
+  default Optional<Shape> shape(Part part) {
+    return part == Part.KSPACE || part == Part.IMAGE ? Optional.of(shape()) : Optional.empty();
+  }
+
+  /** Reads a box of a part's own shape. */
+  ComplexArray read(Part part, Region region) throws IOException;
+
+  /** +1 for each line of the box that ran forwards and -1 backwards, if the part has both. */
+  default Optional<ComplexArray> directions(Part part, Region region) {
+    return Optional.empty();
+  }
+
+  /** The trajectory of a box of k-space, in cycles per field of view, if the file has one. */
+  default Optional<ComplexArray> coordinates(Region region) throws IOException {
+    return Optional.empty();
+  }
+
+  /** Whether it is an estimate's array, which has a shape but no samples. */
+  default boolean isHollow() {
+    return false;
+  }
+
+  /** Does work that decides from the samples, in earnest even in an estimate if there are any. */
+  default <T> T inspect(Reading<T> work) {
+    return isHollow() ? work.unchecked() : Ledger.inEarnest(work::unchecked);
+  }
+
+  /** Whether there are calibration lines that {@link Part#KSPACE} does not hold. */
+  default boolean hasSeparateCalibration() {
+    return false;
+  }
+
+  /** The same samples as a list of readouts, for a trajectory that comes from elsewhere. */
+  default Source asReadouts() throws IOException {
+    return this;
+  }
+
+  /** All of k-space, with the readouts at their counters as they stand if that is possible. */
+  default ComplexArray readAsCounted() throws IOException {
+    return read(Part.KSPACE, Region.whole(shape()));
+  }
+
+  /** Labelled facts for people. None is free text from the file, which may name the patient. */
+  default Map<String, String> facts() {
+    return Map.of();
+  }
+}
