@@ -2,6 +2,7 @@ package io.github.bartj;
 
 import io.github.bartj.fft.NufftPolicy;
 import io.github.bartj.internal.Json;
+import io.github.bartj.internal.NufftChoice;
 import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.VectorModule;
 import io.github.bartj.internal.backend.CoreReport;
@@ -120,13 +121,15 @@ public record BackendReport(
   }
 
   private static Nufft nufft(CoreReport core, String fft, boolean vectors) {
-    String choice = Settings.NUFFT.get();
+    NufftChoice choice = Settings.NUFFT.get();
     Optional<List<String>> finufft = core.lines("finufft").stream().findFirst();
-    String commands = finufft.isEmpty() || choice.equals("bart") ? "bart" : "finufft";
-    String automatic = !vectors ? commands : finufft.isPresent() ? "auto" : "batched";
+    NufftChoice commands =
+        finufft.isEmpty() || choice == NufftChoice.BART ? NufftChoice.BART : NufftChoice.FINUFFT;
+    NufftChoice automatic =
+        !vectors ? commands : finufft.isPresent() ? NufftChoice.AUTO : NufftChoice.BATCHED;
     return new Nufft(
-        choice.equals("auto") ? automatic : choice,
-        commands,
+        (choice == NufftChoice.AUTO ? automatic : choice).toString(),
+        commands.toString(),
         finufft.map(line -> line.getFirst().equals("1") ? fft : "own").orElse(""),
         core.lines("command").stream().findFirst().map(BackendReport::command));
   }

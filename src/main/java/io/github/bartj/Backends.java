@@ -1,5 +1,6 @@
 package io.github.bartj;
 
+import io.github.bartj.internal.NufftChoice;
 import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.SimdLevel;
 import io.github.bartj.internal.backend.Libraries;
@@ -66,7 +67,7 @@ public final class Backends {
    * @param choice {@code auto}, {@code finufft}, {@code batched} or {@code bart}
    */
   public static void setNufft(String choice) {
-    Libraries.choose(Settings.NUFFT, Settings.parseNufft(choice));
+    Libraries.choose(Settings.NUFFT, NufftChoice.parse(choice));
   }
 
   /**

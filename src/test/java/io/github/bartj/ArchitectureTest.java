@@ -1,9 +1,11 @@
 package io.github.bartj;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_STREAMS;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -12,6 +14,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.memory.MemoryLimitException;
 import java.util.List;
 import java.util.Set;
@@ -31,10 +34,29 @@ class ArchitectureTest {
           Set.of("linop"),
           Set.of("prior"),
           Set.of("solve"),
-          Set.of("grad", "mri"),
+          Set.of("grad"),
+          Set.of("quant"),
+          Set.of("mri"),
           Set.of("", "raw", "interop"),
           Set.of("cli"),
           Set.of("tools"));
+
+  /** Likewise below {@code internal}, whose own classes are the settings. */
+  private static final List<String> INTERNAL_ORDER =
+      List.of(
+          "",
+          "bindings",
+          "core",
+          "memory",
+          "parallel",
+          "files",
+          "kernel",
+          "backend",
+          "device",
+          "simd",
+          "provider",
+          "embedded",
+          "worker");
 
   private static final JavaClasses LIBRARY =
       new ClassFileImporter()
@@ -43,6 +65,12 @@ class ArchitectureTest {
 
   private static String area(JavaClass type) {
     return type.getPackageName().substring(ROOT.length()).replaceAll("^\\.(\\w+).*", "$1");
+  }
+
+  private static int rank(JavaClass type) {
+    String name = type.getPackageName().replaceAll(".*\\.internal\\.?(\\w*).*", "$1");
+    assertThat(INTERNAL_ORDER).contains(name);
+    return INTERNAL_ORDER.indexOf(name);
   }
 
   private static int layer(JavaClass type) {
@@ -65,6 +93,42 @@ class ArchitectureTest {
             .filter(use -> layer(use.getOriginClass()) <= layer(use.getTargetClass()))
             .map(use -> use.getDescription());
     assertThat(upwards).isEmpty();
+  }
+
+  @Test
+  void noTwoPackagesDependOnEachOther() {
+    slices()
+        .matching("io.github.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(DescribedPredicate.alwaysTrue(), equivalentTo(MemoryLimitException.class))
+        .check(LIBRARY);
+  }
+
+  @Test
+  void internalPackagesKeepTheirOrder() {
+    Stream<String> upwards =
+        LIBRARY.stream()
+            .filter(type -> area(type).equals("internal"))
+            .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+            .filter(use -> use.getTargetClass().getPackageName().startsWith(ROOT + ".internal"))
+            .filter(use -> rank(use.getOriginClass()) < rank(use.getTargetClass()))
+            .map(use -> use.getDescription());
+    assertThat(upwards).isEmpty();
+  }
+
+  @Test
+  void fewClassesKnowOfRehearsal() {
+    Set<String> labels = Set.of("phase", "as");
+    Stream<String> knowing =
+        LIBRARY.stream()
+            .filter(type -> !area(type).equals("internal") && !area(type).equals("memory"))
+            .flatMap(type -> type.getMethodCallsFromSelf().stream())
+            .filter(call -> call.getTargetOwner().isEquivalentTo(Ledger.class))
+            .filter(call -> !labels.contains(call.getName()))
+            .map(call -> call.getOriginOwner().getName().replaceFirst("\\$.*", ""))
+            .distinct();
+    assertThat(knowing).hasSizeLessThanOrEqualTo(12);
   }
 
   @Test
@@ -101,7 +165,7 @@ class ArchitectureTest {
   void theLibraryPrintsNothing() {
     noClasses()
         .that()
-        .resideOutsideOfPackages(ROOT + ".cli", "..bindings..")
+        .resideOutsideOfPackages(ROOT + ".cli..", "..bindings..")
         .and()
         .doNotHaveSimpleName("Bart") // Its main method acts as the executable.
         .should(ACCESS_STANDARD_STREAMS)

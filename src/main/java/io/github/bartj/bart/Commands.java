@@ -7,7 +7,6 @@ import io.github.bartj.internal.device.GpuCommands;
 import io.github.bartj.internal.embedded.Channel;
 import io.github.bartj.internal.embedded.Completion;
 import io.github.bartj.internal.embedded.Invocation;
-import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
 import java.util.ArrayList;
@@ -67,9 +66,6 @@ final class Commands implements CommandRunner {
       throw new IllegalArgumentException(
           "`%s` has %s {} for inputs, but %s arrays were given"
               .formatted(String.join(" ", given), words.inputs(), inputs.length));
-    }
-    if (Ledger.skipsWork()) {
-      throw new Ledger.CannotRehearse("`" + String.join(" ", given) + "` runs in BART");
     }
     Device home = deviceOf(inputs);
     Transcript transcript = new Transcript();

@@ -8,6 +8,7 @@ import io.github.bartj.internal.backend.LibraryFft.Dimension;
 import io.github.bartj.internal.backend.LibraryFft.Option;
 import io.github.bartj.internal.device.DeviceBackend;
 import io.github.bartj.internal.device.DeviceFft;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Parts;
 import io.github.bartj.internal.memory.View;
 import java.util.ArrayList;
@@ -159,7 +160,7 @@ public final class Fft implements AutoCloseable {
     source.buffer().acquire();
     try {
       target.buffer().acquire();
-      try {
+      try (var _ = Ledger.as(Fft.class)) {
         run(source, target);
       } finally {
         target.buffer().release();

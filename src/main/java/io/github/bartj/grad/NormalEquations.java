@@ -3,7 +3,7 @@ package io.github.bartj.grad;
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
-import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.DataCheck;
 import io.github.bartj.linop.LinearOperator;
 import io.github.bartj.linop.Operators;
 import io.github.bartj.solve.ConjugateGradient;
@@ -26,18 +26,17 @@ record NormalEquations(LinearOperator operator, ComplexArray lambda, double tole
                 .iterations(MAX_ITERATIONS)
                 .tolerance(tolerance)
                 .solve()) {
-      if (solution.iterations() > 0
-          && solution.residual() > Math.max(tolerance, ATTAINABLE)
-          && !Ledger.skipsWork()) {
-        throw new ArithmeticException(
-            String.format(
-                Locale.ROOT,
-                "conjugate gradients reached a residual of %.2g in %d iterations, not %.2g;"
-                    + " raise the weight or the tolerance",
-                solution.residual(),
-                solution.iterations(),
-                tolerance));
-      }
+      DataCheck.require(
+          solution.iterations() == 0 || solution.residual() <= Math.max(tolerance, ATTAINABLE),
+          () ->
+              new ArithmeticException(
+                  String.format(
+                      Locale.ROOT,
+                      "conjugate gradients reached a residual of %.2g in %d iterations, not %.2g;"
+                          + " raise the weight or the tolerance",
+                      solution.residual(),
+                      solution.iterations(),
+                      tolerance)));
       return solution.estimate().share();
     }
   }

@@ -6,7 +6,7 @@ import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.fft.Fft;
-import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.DataCheck;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.linop.LinearOperator;
 import io.github.bartj.linop.Operators;
@@ -343,10 +343,11 @@ public final class Variable {
     shape().requireBroadcastsTo(target, name, "the array");
     ArrayMath.requireFinite(value, name);
     try (ComplexArray negative = ArrayMath.scale(value, -1)) {
-      if (ArrayMath.norm(ArrayMath.positive(negative, negative)) > 0 && !Ledger.skipsWork()) {
-        throw new IllegalArgumentException(
-            name + " is negative; to keep a learned one positive, learn its logarithm");
-      }
+      DataCheck.require(
+          ArrayMath.norm(ArrayMath.positive(negative, negative)) == 0,
+          () ->
+              new IllegalArgumentException(
+                  name + " is negative; to keep a learned one positive, learn its logarithm"));
     }
     return this;
   }

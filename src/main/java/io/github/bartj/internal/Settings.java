@@ -20,8 +20,8 @@ public final class Settings {
   public static final Setting<String> FFT_LIBRARY =
       new Setting<>("BARTJ_FFT_LIBRARY", text -> text, () -> "");
 
-  public static final Setting<String> NUFFT =
-      new Setting<>("BARTJ_NUFFT", Settings::parseNufft, () -> "auto");
+  public static final Setting<NufftChoice> NUFFT =
+      new Setting<>("BARTJ_NUFFT", NufftChoice::parse, () -> NufftChoice.AUTO);
 
   public static final Setting<Boolean> FAST_PATHS =
       new Setting<>("BARTJ_FAST_PATHS", Settings::parseSwitch, () -> true);
@@ -64,10 +64,6 @@ public final class Settings {
 
   public static boolean parseSwitch(String text) {
     return oneOf(text, "on", "off").equals("on");
-  }
-
-  public static String parseNufft(String text) {
-    return oneOf(text, "auto", "finufft", "batched", "bart");
   }
 
   /** Returns the text if it is one of the choices, else lists them in an exception. */

@@ -5,6 +5,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.bart.Bart;
+import io.github.bartj.internal.NufftChoice;
 import io.github.bartj.internal.kernel.NufftEngine;
 import io.github.bartj.internal.memory.Buffer;
 import io.github.bartj.internal.memory.View;
@@ -42,7 +43,7 @@ final class BartGridder implements NufftEngine {
 
   @Override
   public String name() {
-    return "bart";
+    return NufftChoice.BART.toString();
   }
 
   @Override

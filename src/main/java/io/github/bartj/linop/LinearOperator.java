@@ -4,6 +4,7 @@ import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Buffer;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Parts;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
@@ -39,7 +40,7 @@ public abstract class LinearOperator implements AutoCloseable {
 
   private final Shape inputShape;
   private final Shape outputShape;
-  private final Workspace parts = new Workspace();
+  private final Workspace parts = new Workspace(getClass());
   private final List<LinearOperator> operands = new ArrayList<>();
   private final WorkingArray between;
   private int depth;
@@ -252,7 +253,7 @@ public abstract class LinearOperator implements AutoCloseable {
     source.acquire();
     try {
       target.acquire();
-      try {
+      try (var _ = Ledger.as(getClass())) {
         switch (direction) {
           case FORWARD -> forward(in, out);
           case ADJOINT -> backward(in, out);
@@ -268,7 +269,8 @@ public abstract class LinearOperator implements AutoCloseable {
   }
 
   private ComplexArray runIntoNew(Direction direction, ComplexArray in) {
-    try (ComplexArray out = in.like(resultShape(direction))) {
+    try (var _ = Ledger.as(getClass());
+        ComplexArray out = in.like(resultShape(direction))) {
       return run(direction, in, out).share();
     }
   }

@@ -3,6 +3,7 @@ package io.github.bartj.linop;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.Shape;
 import io.github.bartj.fft.NufftPolicy;
+import io.github.bartj.internal.kernel.Gridding;
 import io.github.bartj.internal.kernel.KaiserBessel;
 import io.github.bartj.internal.memory.Fit;
 
@@ -16,7 +17,6 @@ final class NormalCosts {
   private static final double PER_GRID_POINT_AND_AXIS = 1.05;
   private static final double PER_SAMPLE = 2.8;
   private static final double PER_KERNEL_CELL = 0.06;
-  private static final int CHANNELS_PER_PASS = 8;
 
   private NormalCosts() {}
 
@@ -40,7 +40,10 @@ final class NormalCosts {
     int width = KaiserBessel.meeting(policy.tolerance(), policy.oversampling(), gridded).width();
     double grid = space.elements() * Math.pow(policy.oversampling(), gridded);
 
-    double idleLanes = (double) Math.ceilDiv(coils, CHANNELS_PER_PASS) * CHANNELS_PER_PASS / coils;
+    double idleLanes =
+        (double) Math.ceilDiv(coils, Gridding.CHANNELS_PER_PASS)
+            * Gridding.CHANNELS_PER_PASS
+            / coils;
     double pair =
         grid * axes * PER_GRID_POINT_AND_AXIS
             + samples * (PER_SAMPLE + PER_KERNEL_CELL * Math.pow(width, gridded));

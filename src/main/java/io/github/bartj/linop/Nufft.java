@@ -8,6 +8,7 @@ import io.github.bartj.fft.NufftPolicy;
 import io.github.bartj.internal.device.DeviceBackend;
 import io.github.bartj.internal.kernel.NufftEngine;
 import io.github.bartj.internal.kernel.NufftEngine.Problem;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
 import java.util.Arrays;
@@ -91,7 +92,8 @@ public final class Nufft extends LinearOperator {
   /** Returns the transform of images of this shape. */
   public static Nufft of(Trajectory trajectory, Shape image, NufftPolicy policy) {
     Shape kspace = trajectory.samples().broadcast(image.without(Axis.spatial()));
-    try (ComplexArray cycles = trajectory.cycles(image)) {
+    try (var _ = Ledger.as(Nufft.class);
+        ComplexArray cycles = trajectory.cycles(image)) {
       return new Nufft(trajectory, cycles, image, kspace, policy);
     }
   }

@@ -1,5 +1,6 @@
 package io.github.bartj.linop;
 
+import io.github.bartj.internal.NufftChoice;
 import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.VectorModule;
 import io.github.bartj.internal.backend.Finufft;
@@ -14,8 +15,6 @@ import io.github.bartj.internal.provider.Kernels;
  * same problem always gets the same engine and the same bits.
  */
 final class NufftEngines {
-  /** A pass of the batched engine costs about as much as this many channels on FINUFFT. */
-  private static final int CHANNELS_PER_PASS_COST = 2;
 
   /** FINUFFT's rounding grows with the image; it is passed over if that spoils the tolerance. */
   private static final double ALLOWED_EXCESS = 2;
@@ -24,19 +23,19 @@ final class NufftEngines {
 
   static NufftEngine plan(Problem problem, View coordinates) {
     return switch (Settings.NUFFT.get()) {
-      case "bart" -> new BartGridder(problem);
-      case "finufft" -> Finufft.plan(problem);
-      case "batched" -> batched(problem, coordinates);
-      default -> automatic(problem, coordinates);
+      case BART -> new BartGridder(problem);
+      case FINUFFT -> Finufft.plan(problem);
+      case BATCHED -> batched(problem, coordinates);
+      case AUTO -> automatic(problem, coordinates);
     };
   }
 
   /** Whether so many channels will get the batched engine, whatever their trajectory. */
   static boolean prefersBatched(long channels) {
-    String choice = Settings.NUFFT.get();
+    NufftChoice choice = Settings.NUFFT.get();
     return VectorModule.isAvailable()
-        && (choice.equals("batched")
-            || (choice.equals("auto") && channels > CHANNELS_PER_PASS_COST));
+        && (choice == NufftChoice.BATCHED
+            || (choice == NufftChoice.AUTO && channels >= Gridding.LEAST_CHANNELS));
   }
 
   private static NufftEngine automatic(Problem problem, View coordinates) {
@@ -54,7 +53,7 @@ final class NufftEngines {
   }
 
   private static boolean favoursFinufft(Problem problem) {
-    if (problem.channels() > CHANNELS_PER_PASS_COST) {
+    if (problem.channels() >= Gridding.LEAST_CHANNELS) {
       return false;
     }
     // Only the batched engine spares itself the kernel along an axis that is sampled on the grid.

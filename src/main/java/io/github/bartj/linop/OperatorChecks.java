@@ -4,7 +4,7 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
-import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.DataCheck;
 import io.github.bartj.internal.memory.Workspace;
 import java.util.Locale;
 import java.util.function.BinaryOperator;
@@ -59,13 +59,18 @@ public record OperatorChecks(double adjoint, double linearity, double normal) {
   }
 
   private static void require(double error, double tolerance, String fault) {
-    if (!(error <= tolerance) && !Ledger.skipsWork()) {
-      throw new IllegalStateException(
-          Double.isNaN(error)
-              ? "the operator leaves part of its output unwritten, adds to it, or is not finite"
-              : String.format(
-                  Locale.ROOT, "%s: the error is %.2g, above %.2g", fault, error, tolerance));
-    }
+    DataCheck.require(
+        error <= tolerance,
+        () ->
+            new IllegalStateException(
+                Double.isNaN(error)
+                    ? "the operator leaves part of its output unwritten, adds to it, or is not finite"
+                    : String.format(
+                        Locale.ROOT,
+                        "%s: the error is %.2g, above %.2g",
+                        fault,
+                        error,
+                        tolerance)));
   }
 
   private record Trial(LinearOperator a, ComplexArray example, Workspace owner, int number) {

@@ -55,7 +55,7 @@ public final class Memory {
    *     did not make
    */
   public static MemoryTrace estimate(Runnable job) {
-    return new MemoryTrace(Ledger.rehearse(job));
+    return new MemoryTrace(Ledger.estimate(job));
   }
 
   /** As {@link #estimate(Runnable)}, for a job that is given its number of slices. */

@@ -6,6 +6,7 @@ import io.github.bartj.internal.memory.Peaks;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -34,7 +35,7 @@ public final class MemoryTrace {
    * @param bytes its size
    * @param device the name of the device that holds it
    * @param use what it is for
-   * @param owner the class that asked for it
+   * @param owner the operator, solver or method that asked for it
    * @param phase the part of the job that made it
    */
   public record Allocation(long bytes, String device, Use use, String owner, String phase) {}
@@ -104,7 +105,7 @@ public final class MemoryTrace {
                 new Allocation(
                     entry.bytes(),
                     entry.device(),
-                    Use.valueOf(entry.use().name()),
+                    Use.valueOf(entry.use().toUpperCase(Locale.ROOT).replace(' ', '_')),
                     entry.owner(),
                     entry.phase()))
         .toList();

@@ -9,9 +9,9 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.fft.Fft;
 import io.github.bartj.internal.kernel.GridSizes;
 import io.github.bartj.internal.memory.Buffer;
-import io.github.bartj.internal.memory.Fit;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Raw;
+import io.github.bartj.internal.memory.Rounds;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
 import io.github.bartj.internal.memory.Workspace;
@@ -49,7 +49,7 @@ final class BackProjection {
   private final Fft transform;
   private final @Nullable Nufft allAngles;
 
-  BackProjection(Geometry geometry, long slices, Device device, Workspace owner) {
+  BackProjection(Geometry geometry, long slices, int blocks, Device device, Workspace owner) {
     this.geometry = geometry;
     this.device = device;
     double radius = (double) geometry.pixels / (geometry.masked ? 2 : Math.sqrt(2));
@@ -58,8 +58,8 @@ final class BackProjection {
     length = Math.toIntExact(2L * GridSizes.smooth((long) (radius + farthest) + 2));
     int views = geometry.angles.length;
     // Short of memory, blocks of angles are planned anew for each group of slices.
-    block = Math.ceilDiv(views, 1 << (3 * Fit.thrift().ordinal()));
-    try (var _ = Ledger.phase("planning")) {
+    block = Math.ceilDiv(views, blocks);
+    try (var _ = Ledger.phase("planning", BackProjection.class)) {
       sum = owner.own(device.allocate(Shape.of(geometry.pixels, geometry.pixels, 1, slices)));
       allAngles = block == views ? owner.own(spokes(0)) : null;
       Shape rows = Shape.of(length, block, 1, slices);
@@ -81,9 +81,9 @@ final class BackProjection {
   boolean apply(ComplexArray sinograms, ComplexArray images) {
     long slices = images.size(Axis.COIL);
     int views = geometry.angles.length;
-    try (var _ = Ledger.phase("back-projection")) {
-      for (int round = 0; round < Ledger.rounds(Math.ceilDiv(views, block)); round++) {
-        int first = round * block;
+    try (var _ = Ledger.phase("back-projection", BackProjection.class)) {
+      for (long round : Rounds.of(Math.ceilDiv(views, block))) {
+        int first = (int) round * block;
         ComplexArray rows = sinograms.range(Axis.PHASE1, first, Math.min(views, first + block));
         // Rows left over from an earlier round have a share of 0, or belong to a slice that is
         // dropped.
@@ -183,7 +183,7 @@ final class BackProjection {
     }
     long pixels = geometry.pixels;
     ComplexArray disc = ComplexArray.zeros(pixels, pixels);
-    for (long y = 0; y < Ledger.rounds(pixels); y++) {
+    for (long y : Rounds.of(pixels)) {
       long reach =
           (long)
               Math.sqrt(Math.pow((double) pixels / 2, 2) - Math.pow((double) (y - pixels / 2), 2));
@@ -202,7 +202,7 @@ final class BackProjection {
   }
 
   private static ComplexArray padding(Shape shape) {
-    Buffer buffer = Buffer.allocate(shape.elements() * View.ELEMENT, Ledger.Use.PADDING);
+    Buffer buffer = Buffer.allocate(shape.elements() * View.ELEMENT, Ledger.Kind.PADDED_GRID);
     return Viewed.array(ComplexArray.class, View.packed(buffer, shape.sizes()), true);
   }
 }

@@ -3,8 +3,8 @@ package io.github.bartj.mri;
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
-import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.MappedFile;
+import io.github.bartj.internal.memory.Rounds;
 import io.github.bartj.mri.sampling.Magnitudes;
 
 /**
@@ -19,7 +19,7 @@ final class BoundedStep {
   static double of(ComplexArray maps, ComplexArray weights, Axis last) {
     double bound = 0;
     Axis axis = last.index() > Axis.MAPS.index() ? last : Axis.BATCH;
-    for (long i = 0; i < Ledger.rounds(maps.size(axis)); i++) {
+    for (long i : Rounds.of(maps.size(axis))) {
       bound = Math.max(bound, largestMapEigenvalue(maps.slice(axis, i)));
       MappedFile.forget(maps);
     }

@@ -15,6 +15,7 @@ import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
 import io.github.bartj.internal.memory.Workspace;
+import io.github.bartj.internal.parallel.Pool;
 import java.util.Arrays;
 
 /**
@@ -52,7 +53,7 @@ final class CalibrationMatrix {
    * @param threshold the least eigenvalue of the covariance to keep, relative to the largest
    */
   ComplexArray series(ComplexArray region, double threshold, Runnable checkpoint) {
-    try (var _ = Ledger.phase("calibration matrix");
+    try (var _ = Ledger.phase("calibration matrix", CalibrationMatrix.class);
         Workspace owner = new Workspace()) {
       DominantSubspace subspace = new DominantSubspace(Math.min(rows, columns), owner);
       long projector = subspace.matrix();
@@ -131,42 +132,46 @@ final class CalibrationMatrix {
 
   /** Each block follows from the one before on its diagonal: one layer leaves and one enters. */
   private void covariance(ComplexArray region, long matrix) {
+    try (ComplexArray flat = patches(region, 1)) {
+      long layers = View.of(flat).address();
+      Pool.alone(
+          () -> {
+            slideBlocks(layers, matrix);
+            mirror(matrix);
+          });
+    }
+  }
+
+  private void slideBlocks(long layers, long matrix) {
     int extent = (int) kernel.size(last);
     int slides = (int) positions.size(last);
     int height = rows / extent;
     int width = columns / slides;
-    try (ComplexArray flat = patches(region, 1)) {
-      long layers = View.of(flat).address();
-      if (Ledger.skipsWork()) {
-        return;
-      }
-      long layer = bytes(height, width);
-      for (int column = 0; column < extent; column++) {
-        for (int row = column; row < extent; row++) {
-          long block = matrix + bytes(height, row) + bytes(rows, height * column);
-          long left = layers + row * layer;
-          long right = layers + column * layer;
-          if (column == 0) {
-            addProducts(block, height, width * slides, 1, left, right, 0);
-          } else {
-            for (int i = 0; i < height; i++) {
-              long to = block + bytes(rows, i);
-              Raw.copy(to, to - bytes(rows + 1, height), bytes(height, 1));
-            }
-            addProducts(block, height, width, -1, left - layer, right - layer, 1);
-            addProducts(
-                block,
-                height,
-                width,
-                1,
-                left + (slides - 1) * layer,
-                right + (slides - 1) * layer,
-                1);
+    long layer = bytes(height, width);
+    for (int column = 0; column < extent; column++) {
+      for (int row = column; row < extent; row++) {
+        long block = matrix + bytes(height, row) + bytes(rows, height * column);
+        long left = layers + row * layer;
+        long right = layers + column * layer;
+        if (column == 0) {
+          addProducts(block, height, width * slides, 1, left, right, 0);
+        } else {
+          for (int i = 0; i < height; i++) {
+            long to = block + bytes(rows, i);
+            Raw.copy(to, to - bytes(rows + 1, height), bytes(height, 1));
           }
+          addProducts(block, height, width, -1, left - layer, right - layer, 1);
+          addProducts(
+              block,
+              height,
+              width,
+              1,
+              left + (slides - 1) * layer,
+              right + (slides - 1) * layer,
+              1);
         }
       }
     }
-    mirror(matrix);
   }
 
   private void addProducts(
@@ -222,11 +227,14 @@ final class CalibrationMatrix {
           ofColumn[i] += (kernel.size(axis) - 1 - place[axis]) * sums.stride(2 + axis);
         }
       }
-      for (int column = 0; column < Ledger.rounds(rows); column++) {
-        long source = projector + bytes(rows, column);
-        Raw.setFloat(source + bytes(column, 1), Raw.getFloat(source + bytes(column, 1)) / 2);
-        addColumn(ofColumn[column], ofRow, source, column);
-      }
+      Pool.alone(
+          () -> {
+            for (int column = 0; column < rows; column++) {
+              long source = projector + bytes(rows, column);
+              Raw.setFloat(source + bytes(column, 1), Raw.getFloat(source + bytes(column, 1)) / 2);
+              addColumn(ofColumn[column], ofRow, source, column);
+            }
+          });
       ComplexArray mirrored =
           half.transpose(Axis.of(0), Axis.of(1)).flip(Axis.of(2)).flip(Axis.of(3)).flip(Axis.of(4));
       ComplexArray whole = ArrayMath.conjugate(half.like(shape), mirrored);

@@ -13,6 +13,7 @@ import io.github.bartj.internal.kernel.Squares;
 import io.github.bartj.internal.memory.Fit;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.MappedFile;
+import io.github.bartj.internal.memory.Rounds;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.internal.parallel.Cancellation;
@@ -172,12 +173,12 @@ public final class Espirit {
   }
 
   private <T> T fit(Supplier<T> calibration) {
-    try (var _ = Ledger.phase("coil maps")) {
+    try (var _ = Ledger.phase("coil maps", Espirit.class)) {
       return Fit.whole(
           "the calibration",
           kspace.nbytes() + mapShape().elements() * View.ELEMENT,
           () -> {
-            try (var _ = MappedFile.resident(kspace, Ledger.Use.INPUT)) {
+            try (var _ = MappedFile.resident(kspace)) {
               return calibration.get();
             }
           });
@@ -195,15 +196,10 @@ public final class Espirit {
   private void compute(ComplexArray maps, @Nullable ComplexArray values) {
     Sampling.requireSignal(kspace);
     long slices = kspace.size(Axis.SLICE) * kspace.size(Axis.BATCH);
-    for (long slice = 0; slice < Ledger.rounds(slices); slice++) {
+    for (long slice : Rounds.of(slices)) {
       long done = slice;
       DoubleConsumer progress =
-          fraction -> {
-            Cancellation.check("the calibration");
-            if (!Ledger.skipsWork()) {
-              listener.accept((done + fraction) / slices);
-            }
-          };
+          fraction -> Cancellation.report("the calibration", listener, (done + fraction) / slices);
       computeSlice(
           part(kspace, slice),
           part(maps, slice),

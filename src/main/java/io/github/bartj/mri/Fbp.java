@@ -4,8 +4,10 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.kernel.Gridding;
 import io.github.bartj.internal.memory.Fit;
 import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.Rounds;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
 import io.github.bartj.internal.memory.Workspace;
@@ -32,11 +34,8 @@ public final class Fbp {
     SINC
   }
 
-  /** The transform takes this many slices in the time of one; more at once would gain nothing. */
-  private static final int MOST_SLICES = 8;
-
-  /** Fewer could get another engine than the whole would, and so another result. */
-  private static final int LEAST_SLICES = 3;
+  /** The numbers of blocks in which the angles go where even the fewest slices do not fit. */
+  private static final int[] ANGLE_BLOCKS = {64, 8};
 
   private final ComplexArray given;
   private Axis detectorAxis = Axis.READ;
@@ -163,19 +162,22 @@ public final class Fbp {
         new BackProjection.Geometry(
             detectors, axis, radians, AngleShares.of(radians), pixels, masked, filter);
     long slices = sinograms.size(Axis.COIL);
-    try (ComplexArray image = output.apply(Shape.of(pixels, pixels, slices))) {
+    try (var _ = Ledger.as(Fbp.class);
+        ComplexArray image = output.apply(Shape.of(pixels, pixels, slices))) {
       image.shape().require(Shape.of(pixels, pixels, slices), "the output");
-      long least = Math.min(slices, LEAST_SLICES);
+      // Fewer could get another engine than the whole would, and so another result.
+      long least = Math.min(slices, Gridding.LEAST_CHANNELS);
       ComplexArray stack = image.transpose(Axis.PHASE2, Axis.COIL);
       return Fit.run(
               "the back-projection",
               sinograms.nbytes() + image.nbytes(),
-              Math.min(slices, MOST_SLICES) - least + 1,
+              ANGLE_BLOCKS.length + Math.min(slices, Gridding.CHANNELS_PER_PASS) - least + 1,
               choice -> {
-                long group = least + choice - 1;
+                long group = least + Math.max(0, choice - 1 - ANGLE_BLOCKS.length);
+                int blocks = choice > ANGLE_BLOCKS.length ? 1 : ANGLE_BLOCKS[(int) choice - 1];
                 try (Workspace owner = new Workspace()) {
                   project(
-                      new BackProjection(geometry, group, sinograms.device(), owner),
+                      new BackProjection(geometry, group, blocks, sinograms.device(), owner),
                       sinograms,
                       stack,
                       group);
@@ -189,7 +191,7 @@ public final class Fbp {
   private void project(
       BackProjection plan, ComplexArray sinograms, ComplexArray stack, long group) {
     long slices = sinograms.size(Axis.COIL);
-    for (long round = 0; round < Ledger.rounds(Math.ceilDiv(slices, group)); round++) {
+    for (long round : Rounds.of(Math.ceilDiv(slices, group))) {
       Cancellation.check("the back-projection");
       long end = Math.min(slices, (round + 1) * group);
       if (!plan.apply(
@@ -198,9 +200,7 @@ public final class Fbp {
         ArrayMath.requireFinite(given, "a projection");
         throw new IllegalArgumentException("the projections are too large for single precision");
       }
-      if (!Ledger.skipsWork()) {
-        listener.accept((double) end / (double) slices);
-      }
+      Cancellation.report("the back-projection", listener, (double) end / (double) slices);
     }
   }
 

@@ -8,6 +8,7 @@ import io.github.bartj.fft.NufftPolicy;
 import io.github.bartj.internal.memory.Fit;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.MappedFile;
+import io.github.bartj.internal.memory.Rounds;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.CartesianSense;
@@ -128,7 +129,7 @@ public final class Nlinv {
       Sampling.requireAlong(trajectory, kspace);
     }
     Sampling.requireSignal(kspace);
-    try (var _ = Ledger.phase("encoding")) {
+    try (var _ = Ledger.phase("encoding", Nlinv.class)) {
       return Fit.whole(
           "NLINV",
           kspace.nbytes() + matrix.elements() * kspace.size(Axis.COIL) * View.ELEMENT,
@@ -138,11 +139,11 @@ public final class Nlinv {
 
   private Result solveFrames() {
     Shape frames = kspace.shape().without(Axis.spatial()).without(Axis.COIL);
-    try (var _ = MappedFile.resident(kspace, Ledger.Use.INPUT);
+    try (var _ = MappedFile.resident(kspace);
         ComplexArray samples = kspace.to(Placement.deviceFor(kspace));
         ComplexArray image = samples.like(matrix.broadcast(frames));
         ComplexArray maps = samples.like(image.shape().with(Axis.COIL, kspace.size(Axis.COIL)))) {
-      for (long frame = 0; frame < Ledger.rounds(frames.elements()); frame++) {
+      for (long frame : Rounds.of(frames.elements())) {
         long[] at = frames.indices(frame);
         solve(at, frameOf(samples, at), frameOf(image, at), frameOf(maps, at));
       }

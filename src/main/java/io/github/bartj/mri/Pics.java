@@ -8,6 +8,7 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.fft.NufftPolicy;
 import io.github.bartj.internal.memory.Fit;
 import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.Rounds;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.CartesianSense;
 import io.github.bartj.linop.LinearOperator;
@@ -208,7 +209,7 @@ public final class Pics {
     Shape image = imageShape();
     Axis axis = Axis.of(image.rank() - 1);
     long count = separatesAlong(axis) ? image.size(axis) : 1;
-    try (var _ = Ledger.phase("encoding");
+    try (var _ = Ledger.phase("encoding", Pics.class);
         ComplexArray weights = weights()) {
       Device place = device != null ? device : Placement.deviceFor(kspace);
       double size = usesBound() ? BoundedStep.of(maps, weights, axis) : step;
@@ -222,7 +223,7 @@ public final class Pics {
               return solve(image, array -> array, weights, size, brightness, place);
             }
             try (ComplexArray whole = kspace.like(image)) {
-              for (long i = 0; i < Ledger.rounds(Math.ceilDiv(count, piece)); i++) {
+              for (long i : Rounds.of(Math.ceilDiv(count, piece))) {
                 long first = i * piece;
                 UnaryOperator<ComplexArray> cut =
                     array ->
@@ -366,7 +367,7 @@ public final class Pics {
   }
 
   private LinearSolver<?> solver(LinearOperator encoding, ComplexArray data, double size) {
-    LinearSolver<?> solver = chosenAlgorithm().solver(encoding, data, priors);
+    LinearSolver<?> solver = chosenAlgorithm().solver(encoding, data, UsersPriors.screened(priors));
     if (solver instanceof Admm admm) {
       admmOptions.accept(admm.innerBudget(iterations));
     } else if (solver instanceof SteppedSolver<?> stepped && !Double.isNaN(size)) {

@@ -2,7 +2,6 @@ package io.github.bartj.mri;
 
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
-import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
@@ -26,7 +25,7 @@ final class Placement {
   /** Returns an input there, which the workspace owns. It must lie where k-space does. */
   ComplexArray of(ComplexArray input) {
     View.of(kspace).buffer().requireSameDevice(View.of(input).buffer());
-    owner.own(MappedFile.resident(input, Ledger.Use.INPUT));
+    owner.own(MappedFile.resident(input));
     return owner.own(input.to(device));
   }
 }

@@ -8,7 +8,7 @@ import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.internal.backend.LinearAlgebra;
 import io.github.bartj.internal.backend.LinearAlgebra.Form;
-import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.DataCheck;
 
 /**
  * Makes the coils' noise independent and equally strong, as BART's {@code whiten}: it multiplies
@@ -40,13 +40,14 @@ public final class Whitening {
     try (ComplexArray factor = CoilMatrix.gram(noise, energy);
         ComplexArray inverse =
             ComplexArray.generate(factor.shape(), i -> new Complex(i[0] == i[1] ? 1 : 0, 0))) {
-      if (samples <= coils || energy == 0 || !factorise(factor, coils)) {
-        throw new IllegalArgumentException(
-            "the noise ("
-                + noise.shape()
-                + ") has a singular covariance: a coil is silent or repeats others,"
-                + " or there are too few samples");
-      }
+      DataCheck.require(
+          samples > coils && energy != 0 && factorise(factor, coils),
+          () ->
+              new IllegalArgumentException(
+                  "the noise ("
+                      + noise.shape()
+                      + ") has a singular covariance: a coil is silent or repeats others,"
+                      + " or there are too few samples"));
       LinearAlgebra.THREADED.solveLower(
           Form.ADJOINT, coils, coils, address(factor, 0), address(inverse, 0));
       double variance = energy / (double) (samples - 1);
@@ -75,7 +76,7 @@ public final class Whitening {
     } catch (IllegalArgumentException notPositive) {
       return false;
     }
-    for (int coil = 0; coil < coils && !Ledger.skipsWork(); coil++) {
+    for (int coil = 0; coil < coils; coil++) {
       if (gram.get(coil, coil).real() < Math.sqrt(SINGULAR)) {
         return false;
       }

@@ -6,7 +6,7 @@ import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.backend.BartTerm;
 import io.github.bartj.internal.backend.BartTerm.Action;
-import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.Rehearsable;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.linop.LinearOperator;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A term whose transforms and proximal maps BART computes. Immutable. */
-public final class BartPrior implements SplitPrior {
+public final class BartPrior implements SplitPrior, Rehearsable {
   private static final Pattern SPELLING =
       Pattern.compile(
           "(?:[TGCVPF]:([0-9]{1,5})|R[12]):([0-9]{1,5}):"
@@ -73,9 +73,6 @@ public final class BartPrior implements SplitPrior {
 
   @Override
   public List<Part> parts(ComplexArray example) {
-    if (Ledger.skipsWork()) {
-      throw new Ledger.CannotRehearse("BART computes the term " + term);
-    }
     try (BartTerm bound = new BartTerm(term, parameters, example.shape().sizes())) {
       boolean extended = bound.unknowns() > example.shape().elements();
       Shape domain = extended ? Shape.of(bound.unknowns()) : example.shape();

@@ -11,7 +11,7 @@ import io.github.bartj.internal.memory.Workspace;
 
 /** A proximal map with working memory, whose kernel changes one contiguous array. */
 abstract class InPlaceProximal implements Proximal {
-  final Workspace workspace = new Workspace();
+  final Workspace workspace = new Workspace(getClass());
 
   private final Shape shape;
   private final Device device;

@@ -5,11 +5,12 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.kernel.JointThreshold;
+import io.github.bartj.internal.memory.Rehearsable;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.provider.Kernels;
 
 /** The term λ ‖x‖₁, the sum of the magnitudes. Immutable. */
-public final class L1Prior implements Prior {
+public final class L1Prior implements Prior, Rehearsable {
   private final double lambda;
   private final int jointAxes;
 

@@ -7,6 +7,7 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.internal.backend.LibraryLowRank;
 import io.github.bartj.internal.kernel.BlockGrid;
 import io.github.bartj.internal.kernel.LowRank;
+import io.github.bartj.internal.memory.Rehearsable;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.provider.Kernels;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * N)) for B blocks, the largest singular value to expect of unit noise. Blocks wrap around at the
  * edges. Immutable.
  */
-public final class LowRankPrior implements Prior {
+public final class LowRankPrior implements Prior, Rehearsable {
   private final double lambda;
   private final int axes;
   private final int blockSize;

@@ -1,9 +1,6 @@
 package io.github.bartj.prior;
 
-import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
-import io.github.bartj.array.ComplexArray;
-import io.github.bartj.internal.memory.Ledger;
 
 /** The usual regularisation terms. */
 public final class Priors {
@@ -38,7 +35,7 @@ public final class Priors {
 
   /** Returns the constraint that no real and no imaginary part is negative, as BART has it. */
   public static Prior nonNegative() {
-    return _ -> (in, out, _) -> ArrayMath.positive(out, in);
+    return new NonNegative();
   }
 
   /**
@@ -46,17 +43,7 @@ public final class Priors {
    * arrays that lie apart, and the solver's step, by which it may scale its strength.
    */
   public static Prior denoiser(Proximal denoiser) {
-    return example ->
-        new InPlaceProximal(example.shape(), example.device()) {
-          private final ComplexArray noisy = workspace.own(example.like(example.shape()));
-
-          @Override
-          void update(ComplexArray x, double step) {
-            if (!Ledger.skipsWork()) {
-              denoiser.apply(noisy.copyFrom(x), x, step);
-            }
-          }
-        };
+    return new DenoiserPrior(denoiser);
   }
 
   /** Returns BART's second-order total generalised variation along these axes. */

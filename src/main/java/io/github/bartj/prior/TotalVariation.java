@@ -2,6 +2,7 @@ package io.github.bartj.prior;
 
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.memory.Rehearsable;
 import io.github.bartj.linop.LinearOperator;
 import io.github.bartj.linop.Operators;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.List;
  * The isotropic total variation λ Σ ‖∇x‖₂: at each position, the Euclidean norm of the forward
  * differences, which wrap around at the edges as in BART. Immutable.
  */
-public final class TotalVariation implements SplitPrior {
+public final class TotalVariation implements SplitPrior, Rehearsable {
   private final double lambda;
   private final int axes;
   private final int jointAxes;

@@ -6,6 +6,7 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.internal.kernel.BartRandom;
 import io.github.bartj.internal.kernel.WaveletFilter;
 import io.github.bartj.internal.kernel.WaveletShrinkage;
+import io.github.bartj.internal.memory.Rehearsable;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.provider.Kernels;
 import io.github.bartj.linop.WaveletFamily;
@@ -15,7 +16,7 @@ import io.github.bartj.linop.WaveletFamily;
  * until its bands have fewer than 16 points; one that is too short to be halved is left alone.
  * Immutable.
  */
-public final class WaveletPrior implements Prior {
+public final class WaveletPrior implements Prior, Rehearsable {
   private final double lambda;
   private final int axes;
   private final int jointAxes;

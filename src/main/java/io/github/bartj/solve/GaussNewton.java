@@ -79,7 +79,7 @@ public final class GaussNewton extends Solver<GaussNewton> {
   @Override
   public Iterations start() {
     ArrayMath.requireFinite(data, "the data");
-    try (var _ = Ledger.phase("solver set-up");
+    try (var _ = Ledger.phase("solver set-up", GaussNewton.class);
         Workspace owner = new Workspace()) {
       return new Iterations(this, new Run(owner), ArrayMath.norm(data), owner.handOver());
     }

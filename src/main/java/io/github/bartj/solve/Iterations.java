@@ -34,7 +34,7 @@ public final class Iterations implements Progress, AutoCloseable {
       return false;
     }
     Cancellation.check("the solver");
-    try (var _ = Ledger.phase("iterations")) {
+    try (var _ = Ledger.phase("iterations", Iterations.class)) {
       residual = method.advance() / reference;
     }
     done++;
@@ -45,7 +45,7 @@ public final class Iterations implements Progress, AutoCloseable {
       throw new ArithmeticException(
           "the solver diverged at iteration "
               + done
-              + ": its step is too large for this operator (a relative step, or -e in pics, finds one that suits), or the operator is not finite");
+              + ": its step is too large for this operator (a relative step finds one that suits), or the operator is not finite");
     }
     if (tolerance > 0 && residual <= tolerance) {
       stopped = true;

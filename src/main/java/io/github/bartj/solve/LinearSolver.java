@@ -36,7 +36,7 @@ public abstract class LinearSolver<S extends LinearSolver<S>> extends Solver<S> 
 
   @Override
   public final Iterations start() {
-    try (var _ = Ledger.phase("solver set-up");
+    try (var _ = Ledger.phase("solver set-up", LinearSolver.class);
         Workspace owner = new Workspace()) {
       ComplexArray target = owner.own(operator.applyAdjoint(data));
       double norm = ArrayMath.norm(target);

@@ -9,6 +9,7 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.fft.DirectDft;
 import io.github.bartj.fft.NufftPolicy;
+import io.github.bartj.internal.NufftChoice;
 import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.SimdLevel;
 import io.github.bartj.linop.Trajectory.Unit;
@@ -22,7 +23,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class NufftTest {
   private static Nufft batched(Trajectory trajectory, Shape image, NufftPolicy policy) {
     Nufft[] planned = new Nufft[1];
-    Levels.with(Settings.NUFFT, "batched", () -> planned[0] = Nufft.of(trajectory, image, policy));
+    Levels.with(
+        Settings.NUFFT,
+        NufftChoice.BATCHED,
+        () -> planned[0] = Nufft.of(trajectory, image, policy));
     assertThat(planned[0].engine()).isEqualTo("batched");
     return planned[0];
   }
@@ -140,7 +144,7 @@ class NufftTest {
     ComplexArray cycles = DirectNufft.randomCycles(image.shape(), 200, 2);
     Levels.with(
         Settings.NUFFT,
-        "bart",
+        NufftChoice.BART,
         () -> {
           try (Nufft nufft = Nufft.of(inCycles(cycles), image.shape())) {
             assertThat(nufft.engine()).isEqualTo("bart");

@@ -6,7 +6,6 @@ import io.github.bartj.bart.BartException;
 import io.github.bartj.internal.CommandDescription;
 import io.github.bartj.internal.CommandDescription.Argument;
 import io.github.bartj.internal.CommandDescription.Field;
-import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.io.ArrayFiles;
 import java.io.IOException;
@@ -91,8 +90,7 @@ public final class FileArguments implements AutoCloseable {
 
   private void translate(List<String> line) throws NotCovered, IOException {
     CommandDescription command;
-    try (Bart.Result described =
-        Ledger.inEarnest(() -> Bart.run(List.of(line.getFirst(), "--interface")))) {
+    try (Bart.Result described = Bart.run(List.of(line.getFirst(), "--interface"))) {
       command = CommandDescription.parse(described.text());
     }
     Map<String, CommandDescription.Option> known = new HashMap<>();

@@ -1,6 +1,7 @@
 package io.github.bartj.cli.fast;
 
 import io.github.bartj.fft.NufftPolicy;
+import io.github.bartj.internal.NufftChoice;
 import io.github.bartj.internal.Settings;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -29,7 +30,7 @@ final class NufftOptions {
 
   /** As {@link #policy(BartOptions)}, for a command that usually has another policy. */
   static NufftPolicy policy(BartOptions options, NufftPolicy usual) throws NotCovered {
-    if (Settings.NUFFT.get().equals("bart")) {
+    if (Settings.NUFFT.get() == NufftChoice.BART) {
       throw new NotCovered("BART's gridder was asked for");
     }
     NufftOptions given = new NufftOptions();

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.github.bartj.internal.bindings.bartj_h;
 import io.github.bartj.internal.memory.Buffer;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
 import java.lang.foreign.Arena;
 
@@ -24,6 +25,7 @@ public final class BartTerm implements AutoCloseable {
 
   /** The parameters are those of {@code bartj_term_create}. */
   public BartTerm(String spelling, float[] parameters, long[] sizes) {
+    Ledger.requireInEarnest("BART computes the term " + spelling);
     Scratch scratch = Scratch.get();
     long created;
     try (Arena arena = Arena.ofConfined()) {

@@ -2,6 +2,7 @@ package io.github.bartj.internal.backend;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.github.bartj.internal.NufftChoice;
 import io.github.bartj.internal.bindings.bartj_h;
 import io.github.bartj.internal.kernel.NufftEngine;
 import io.github.bartj.internal.memory.Buffer;
@@ -23,7 +24,7 @@ public final class Finufft implements NufftEngine {
         Buffer.adopt(
             plan.address(),
             bartj_h.bartj_nufft_bytes(plan),
-            Ledger.Use.FFT_PLAN,
+            Ledger.Kind.LIBRARY_PLAN,
             () -> bartj_h.bartj_nufft_destroy(plan));
   }
 
@@ -54,7 +55,7 @@ public final class Finufft implements NufftEngine {
 
   @Override
   public String name() {
-    return "finufft";
+    return NufftChoice.FINUFFT.toString();
   }
 
   @Override

@@ -105,9 +105,9 @@ public final class Libraries {
 
   private static int engineOfCommands() {
     return switch (Settings.NUFFT.get()) {
-      case "bart" -> bartj_h.BARTJ_NUFFT_GRIDDER();
-      case "finufft" -> bartj_h.BARTJ_NUFFT_FINUFFT();
-      default -> bartj_h.BARTJ_NUFFT_FINUFFT_IF_FOUND();
+      case BART -> bartj_h.BARTJ_NUFFT_GRIDDER();
+      case FINUFFT -> bartj_h.BARTJ_NUFFT_FINUFFT();
+      case AUTO, BATCHED -> bartj_h.BARTJ_NUFFT_FINUFFT_IF_FOUND();
     };
   }
 

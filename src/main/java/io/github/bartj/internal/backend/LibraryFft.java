@@ -42,7 +42,7 @@ public final class LibraryFft implements AutoCloseable {
     long bytes = bartj_h.bartj_fft_bytes(plan.address());
     handle =
         Buffer.adopt(
-            plan.address(), bytes, Ledger.Use.FFT_PLAN, () -> bartj_h.bartj_fft_destroy(plan));
+            plan.address(), bytes, Ledger.Kind.LIBRARY_PLAN, () -> bartj_h.bartj_fft_destroy(plan));
   }
 
   /** Plans the transform along {@code axes}, repeated over {@code loops}, times {@code scale}. */

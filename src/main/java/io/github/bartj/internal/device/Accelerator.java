@@ -77,13 +77,13 @@ public final class Accelerator implements DeviceBackend {
 
   @Override
   public Buffer allocate(long bytes) {
-    return allocate(bytes, Ledger.Use.WORKSPACE);
+    return allocate(bytes, Ledger.Kind.ARRAY);
   }
 
-  private Buffer allocate(long bytes, Ledger.Use use) {
+  private Buffer allocate(long bytes, Ledger.Kind kind) {
     Residence residence = new Residence(this);
     if (Ledger.skipsWork()) {
-      return Buffer.hollow(bytes, use, residence);
+      return Buffer.hollow(bytes, kind, residence);
     }
     Limit.require(bytes, name);
     long address = tryAllocate(bytes, residence);
@@ -102,13 +102,13 @@ public final class Accelerator implements DeviceBackend {
         residence,
         address,
         bytes,
-        Ledger.record(bytes, name, use, () -> free(start, bytes, residence)));
+        Ledger.record(bytes, name, kind, () -> free(start, bytes, residence)));
   }
 
   /** Counts what a library allocates here for a plan, until the result is closed. */
   Buffer reserve(long bytes) {
     if (Ledger.skipsWork()) {
-      return Buffer.hollow(bytes, Ledger.Use.FFT_PLAN, new Residence(this));
+      return Buffer.hollow(bytes, Ledger.Kind.LIBRARY_PLAN, new Residence(this));
     }
     Limit.require(bytes, name);
     liveBytes.addAndGet(bytes);
@@ -117,7 +117,7 @@ public final class Accelerator implements DeviceBackend {
         new Residence(this),
         Driver.address(0),
         bytes,
-        Ledger.record(bytes, name, Ledger.Use.FFT_PLAN, uncount));
+        Ledger.record(bytes, name, Ledger.Kind.LIBRARY_PLAN, uncount));
   }
 
   /** A caller's memory. Closing the buffer waits for the work on it, and frees nothing. */
@@ -176,7 +176,8 @@ public final class Accelerator implements DeviceBackend {
     }
     try (Buffer plan = Buffer.borrow(0, 0, () -> destroyFft(planned))) {
       Buffer work =
-          allocate(Math.max(View.ELEMENT, bartj_batch.work_bytes(planned)), Ledger.Use.FFT_PLAN);
+          allocate(
+              Math.max(View.ELEMENT, bartj_batch.work_bytes(planned)), Ledger.Kind.LIBRARY_PLAN);
       return new PlannedBatch(planned, plan.share(), work);
     }
   }

@@ -3,6 +3,7 @@ package io.github.bartj.internal.device;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.github.bartj.internal.NufftChoice;
 import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.backend.Accuracy;
 import io.github.bartj.internal.bindings.bartj_h;
@@ -65,16 +66,16 @@ final class CuFinufft implements NufftEngine {
 
   /** What {@code BARTJ_NUFFT} means on a GPU. */
   static NufftEngine choose(Accelerator device, int gpu, Problem problem) {
-    String choice = Settings.NUFFT.get();
-    if (choice.equals("batched")) {
+    NufftChoice choice = Settings.NUFFT.get();
+    if (choice == NufftChoice.BATCHED) {
       throw new IllegalStateException(
           "the batched NUFFT runs only on the host; the choices on "
               + device
               + " are auto, finufft and bart");
     }
     Optional<CuFinufftLibrary> library =
-        choice.equals("bart") ? Optional.empty() : CuFinufftLibrary.find();
-    if (library.isEmpty() && choice.equals("finufft")) {
+        choice == NufftChoice.BART ? Optional.empty() : CuFinufftLibrary.find();
+    if (library.isEmpty() && choice == NufftChoice.FINUFFT) {
       throw new IllegalStateException(
           "cuFINUFFT is not found; run scripts/build-cuda --cufinufft, or set BARTJ_CUFINUFFT_LIBRARY");
     }

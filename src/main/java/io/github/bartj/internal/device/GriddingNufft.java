@@ -1,5 +1,6 @@
 package io.github.bartj.internal.device;
 
+import io.github.bartj.internal.NufftChoice;
 import io.github.bartj.internal.backend.LibraryFft.Option;
 import io.github.bartj.internal.kernel.NufftEngine;
 import io.github.bartj.internal.kernel.Primitives;
@@ -60,7 +61,7 @@ final class GriddingNufft implements NufftEngine {
 
   @Override
   public String name() {
-    return "bart";
+    return NufftChoice.BART.toString();
   }
 
   @Override

@@ -20,6 +20,7 @@ public final class EmbeddedBart {
 
   /** Runs a command and passes its text to the sink, on this thread, as it appears. */
   public static Completion run(Invocation invocation, Channel.Sink sink) {
+    invocation.requireInEarnest();
     prepare();
     try (Job job = new Job(coreFor(invocation.words()), invocation, heapRoom(), sink)) {
       return job.complete(BartThread.call(job, STATUS_CANCELLED));

@@ -1,5 +1,6 @@
 package io.github.bartj.internal.embedded;
 
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
 import java.util.List;
 
@@ -24,6 +25,13 @@ public record Invocation(List<String> words, List<View> inputs, int outputs, boo
   /** The words, joined as the core reads them. */
   String packedWords() {
     return String.join("\0", words);
+  }
+
+  /** Throws in a rehearsal, since only running a command shows what it allocates. */
+  public void requireInEarnest() {
+    if (!words.contains("--interface")) {
+      Ledger.requireInEarnest("`" + String.join(" ", words) + "` runs in BART");
+    }
   }
 
   public static Invocation onFiles(List<String> words) {

@@ -1,6 +1,6 @@
 package io.github.bartj.internal.memory;
 
-import io.github.bartj.internal.memory.Ledger.Use;
+import io.github.bartj.internal.memory.Ledger.Kind;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Cleaner;
@@ -28,6 +28,7 @@ public final class Buffer implements AutoCloseable {
   private final Cleaner.Cleanable cleanable;
   private volatile boolean closed;
   private boolean handle;
+  private final Ledger.@Nullable Line line;
 
   // Closing a shared arena stops every thread, so only a buffer whose segment was asked for has
   // one.
@@ -44,6 +45,7 @@ public final class Buffer implements AutoCloseable {
     this.bytes = bytes;
     this.residence = residence;
     this.users = new Users(free);
+    this.line = free instanceof Ledger.Line recorded ? recorded : null;
     this.cleanable = CLEANER.register(this, users);
     if (rehearsal != null) {
       rehearsal.keep(this);
@@ -52,13 +54,13 @@ public final class Buffer implements AutoCloseable {
 
   /** Host memory aligned to 64 bytes, with undefined contents. */
   public static Buffer allocate(long bytes) {
-    return allocate(bytes, Use.WORKSPACE);
+    return allocate(bytes, Kind.ARRAY);
   }
 
   /** As {@link #allocate(long)}, for a use that estimates list apart. */
-  public static Buffer allocate(long bytes, Use use) {
+  public static Buffer allocate(long bytes, Kind kind) {
     if (Ledger.skipsWork()) {
-      return hollow(bytes, use, null);
+      return hollow(bytes, kind, null);
     }
     Limit.require(bytes, Ledger.HOST);
     long address = HostAllocator.allocate(bytes);
@@ -70,16 +72,16 @@ public final class Buffer implements AutoCloseable {
               + LiveBytes.now()
               + " are in open arrays and plans");
     }
-    return adopt(address, bytes, use, () -> HostAllocator.free(address, bytes));
+    return adopt(address, bytes, kind, () -> HostAllocator.free(address, bytes));
   }
 
   /** Takes over host memory that was allocated elsewhere, and counts it as live. */
   public static Buffer adopt(long address, long bytes, Runnable free) {
-    return adopt(address, bytes, Use.WORKSPACE, free);
+    return adopt(address, bytes, Kind.ARRAY, free);
   }
 
   /** As {@link #adopt(long, long, Runnable)}. A library's plan has its handle for an address. */
-  public static Buffer adopt(long address, long bytes, Use use, Runnable free) {
+  public static Buffer adopt(long address, long bytes, Kind kind, Runnable free) {
     long counted = Ledger.skipsWork() ? 0 : bytes;
     LiveBytes.add(counted);
     Runnable uncount =
@@ -87,13 +89,13 @@ public final class Buffer implements AutoCloseable {
           free.run();
           LiveBytes.remove(counted);
         };
-    Buffer buffer = borrow(address, bytes, Ledger.record(bytes, Ledger.HOST, use, uncount));
-    buffer.handle = use == Use.FFT_PLAN;
+    Buffer buffer = borrow(address, bytes, Ledger.record(bytes, Ledger.HOST, kind, uncount));
+    buffer.handle = kind == Kind.LIBRARY_PLAN;
     return buffer;
   }
 
   /** A rehearsal's stand-in for an allocation. Pages exist only where stray work writes to it. */
-  public static Buffer hollow(long bytes, Use use, @Nullable Residence residence) {
+  public static Buffer hollow(long bytes, Kind kind, @Nullable Residence residence) {
     Ledger ledger = Objects.requireNonNull(Ledger.rehearsal());
     long start = MappedFile.reserve(bytes + 1);
     long address = residence == null ? start : start | Long.MIN_VALUE;
@@ -104,7 +106,7 @@ public final class Buffer implements AutoCloseable {
           MappedFile.unmap(start, bytes + 1);
         };
     String device = residence == null ? Ledger.HOST : residence.device().toString();
-    return new Buffer(address, bytes, residence, ledger, Ledger.record(bytes, device, use, free));
+    return new Buffer(address, bytes, residence, ledger, Ledger.record(bytes, device, kind, free));
   }
 
   /** Host memory that is not ours to count, such as a mapped file. */
@@ -127,6 +129,13 @@ public final class Buffer implements AutoCloseable {
   public Buffer share() {
     acquire();
     return new Buffer(address, bytes, residence, rehearsal, this::release);
+  }
+
+  /** Names the plan that holds this memory, in traces and estimates. */
+  void claim(Class<?> plan) {
+    if (line != null) {
+      line.claim(plan);
+    }
   }
 
   public long address() {

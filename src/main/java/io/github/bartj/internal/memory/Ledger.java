@@ -1,13 +1,11 @@
 package io.github.bartj.internal.memory;
 
-import java.lang.StackWalker.StackFrame;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,18 +17,60 @@ import org.jspecify.annotations.Nullable;
  * {@link #onRealData} or {@link #isHollow}.
  */
 public final class Ledger {
-  /** What an allocation is for. */
-  public enum Use {
-    INPUT,
-    FFT_PLAN,
-    PADDING,
-    WORKSPACE,
-    OUTPUT
+  /** What kind of memory an allocation is. */
+  public enum Kind {
+    ARRAY,
+    PADDED_GRID,
+    LIBRARY_PLAN,
+    PAGES_OF_AN_INPUT
   }
 
-  /** An allocation that was held from one event up to another. */
+  /**
+   * An allocation that was held from one event up to another.
+   *
+   * @param owner what made it; {@link #CALLER} outside every {@linkplain #as span}
+   */
   public record Entry(
-      long bytes, String device, Use use, String owner, String phase, int from, int until) {}
+      long bytes, String device, Kind kind, String owner, String phase, int from, int until) {
+    /** What it is for, in the words of an estimate's table. */
+    public String use() {
+      return switch (kind) {
+        case PADDED_GRID -> "padding";
+        case LIBRARY_PLAN -> "FFT plan";
+        case PAGES_OF_AN_INPUT -> "input";
+        case ARRAY -> owner.equals(CALLER) ? "input" : until == STILL_OPEN ? "output" : "workspace";
+      };
+    }
+  }
+
+  /** One allocation in one ledger. Running it frees the allocation, and notes that. */
+  final class Line implements Runnable {
+    private final int index;
+    private final Runnable free;
+
+    private Line(int index, Runnable free) {
+      this.index = index;
+      this.free = free;
+    }
+
+    @Override
+    public void run() {
+      free.run();
+      synchronized (Ledger.this) {
+        revise(index, entries.get(index).owner, clock++);
+      }
+    }
+
+    /** Names the plan that has taken the allocation over. */
+    void claim(Class<?> plan) {
+      synchronized (Ledger.this) {
+        revise(index, nameOf(plan), entries.get(index).until);
+      }
+      if (free instanceof Line outerLine) {
+        outerLine.claim(plan);
+      }
+    }
+  }
 
   /** A stretch of a job, which ends when this is closed. */
   public interface Span extends AutoCloseable {
@@ -49,7 +89,7 @@ public final class Ledger {
 
   public static final String HOST = "cpu";
 
-  private static final String LIBRARY = "io.github.bartj.";
+  private static final String CALLER = "the caller";
   private static final int STILL_OPEN = Integer.MAX_VALUE;
   private static final ThreadLocal<@Nullable Ledger> CURRENT = new ThreadLocal<>();
   private static final AtomicInteger ACTIVE = new AtomicInteger();
@@ -60,6 +100,8 @@ public final class Ledger {
   private final TreeMap<Long, Long> hollow = new TreeMap<>();
   private final List<Buffer> kept = new ArrayList<>();
   private String phase = outer == null ? "set-up" : outer.phase;
+  private String owner = outer == null ? CALLER : outer.owner;
+  private boolean asked = outer != null && outer.asked;
   private boolean skipping;
   private int clock;
   private volatile boolean over;
@@ -77,6 +119,29 @@ public final class Ledger {
   /** Returns the allocations that a job would make. */
   public static List<Entry> rehearse(Runnable job) {
     return new Ledger(true).watch(job);
+  }
+
+  /** As {@link #rehearse}, at a user's wish, so that their own code is part of the job. */
+  public static List<Entry> estimate(Runnable job) {
+    Ledger ledger = new Ledger(true);
+    ledger.asked = true;
+    return ledger.watch(job);
+  }
+
+  /**
+   * Whether this is a rehearsal that the user knows nothing of, in which none of their code may
+   * run.
+   */
+  public static boolean rehearsesUnasked() {
+    Ledger ledger = current();
+    return ledger != null && ledger.skipping && !ledger.asked;
+  }
+
+  /** Refuses a rehearsal of work whose memory only running it would show. */
+  public static void requireInEarnest(String reason) {
+    if (skipsWork()) {
+      throw new CannotRehearse(reason);
+    }
   }
 
   /** Whether this thread's allocations are traced or rehearsed. */
@@ -124,48 +189,29 @@ public final class Ledger {
     }
   }
 
-  /** Names what this thread allocates from now on. Null, which try accepts, if nobody records. */
-  public static @Nullable Span phase(String name) {
+  /** Begins a part of a job. Null, which try accepts, if nobody records. */
+  public static @Nullable Span phase(String name, Class<?> owner) {
     Ledger ledger = current();
-    if (ledger == null) {
-      return null;
-    }
-    String before = ledger.phase;
-    ledger.phase = name;
-    return () -> ledger.phase = before;
+    return ledger == null ? null : ledger.label(name, owner);
+  }
+
+  /** Names the owner of what this thread allocates from now on, within the same phase. */
+  public static @Nullable Span as(Class<?> owner) {
+    Ledger ledger = current();
+    return ledger == null ? null : ledger.label(ledger.phase, owner);
   }
 
   /** Notes an allocation, and returns what frees it and notes that too. */
-  public static Runnable record(long bytes, String device, Use use, Runnable free) {
+  public static Runnable record(long bytes, String device, Kind kind, Runnable free) {
     Ledger innermost = current();
-    if (innermost == null) {
-      return free;
-    }
-    List<String> callers = StackWalker.getInstance().walk(Ledger::callers);
-    String owner = callers.stream().filter(name -> !isPlumbing(name)).findFirst().orElse("");
-    boolean given = use == Use.WORKSPACE && callers.stream().allMatch(Ledger::onlyMakesArrays);
-    Runnable all = free;
-    for (Ledger ledger = innermost;
-        ledger != null;
-        ledger = ledger.rehearsal ? null : ledger.outer) {
-      String name = owner.isEmpty() ? "the caller" : owner.substring(owner.lastIndexOf('.') + 1);
-      all =
-          ledger.add(
-              new Entry(
-                  bytes, device, given ? Use.INPUT : use, name, innermost.phase, 0, STILL_OPEN),
-              all);
-    }
-    return all;
+    return innermost == null ? free : innermost.note(bytes, device, kind, innermost.owner, free);
   }
 
   /** Notes the peak of a heap that is not ours, once it is empty again. */
   public static void recordPassing(long bytes, String owner) {
-    for (Ledger ledger = current();
-        ledger != null;
-        ledger = ledger.rehearsal ? null : ledger.outer) {
-      ledger
-          .add(new Entry(bytes, HOST, Use.WORKSPACE, owner, ledger.phase, 0, STILL_OPEN), () -> {})
-          .run();
+    Ledger innermost = current();
+    if (innermost != null) {
+      innermost.note(bytes, HOST, Kind.ARRAY, owner, () -> {}).run();
     }
   }
 
@@ -208,25 +254,32 @@ public final class Ledger {
     return ACTIVE.get() == 0 ? null : CURRENT.get();
   }
 
-  /** The library's classes between the job's own code and this allocation, innermost first. */
-  private static List<String> callers(Stream<StackFrame> frames) {
-    return frames
-        .map(StackFrame::getClassName)
-        .filter(name -> !name.startsWith("java."))
-        .takeWhile(name -> name.startsWith(LIBRARY))
-        .map(name -> name.substring(LIBRARY.length()).split("\\$", 2)[0])
-        .takeWhile(name -> !name.startsWith("cli.") && !name.startsWith("memory."))
-        .toList();
+  private static String nameOf(Class<?> type) {
+    return type.getNestHost().getSimpleName();
   }
 
-  private static boolean isPlumbing(String name) {
-    return name.startsWith("internal.memory.")
-        || name.startsWith("array.")
-        || name.endsWith(".Accelerator");
+  private Span label(String newPhase, Class<?> newOwner) {
+    String formerPhase = phase;
+    String formerOwner = owner;
+    phase = newPhase;
+    owner = nameOf(newOwner);
+    return () -> {
+      phase = formerPhase;
+      owner = formerOwner;
+    };
   }
 
-  private static boolean onlyMakesArrays(String name) {
-    return isPlumbing(name) || name.startsWith("io.") || name.startsWith("linop.Trajector");
+  /** A trace passes its lines on to the ledgers around it, and a rehearsal does not. */
+  private Runnable note(long bytes, String device, Kind kind, String maker, Runnable free) {
+    Runnable all = free;
+    for (Ledger ledger = this; ledger != null; ledger = ledger.rehearsal ? null : ledger.outer) {
+      synchronized (ledger) {
+        ledger.entries.add(
+            new Entry(bytes, device, kind, maker, phase, ledger.clock++, STILL_OPEN));
+        all = ledger.new Line(ledger.entries.size() - 1, all);
+      }
+    }
+    return all;
   }
 
   private List<Entry> watch(Runnable job) {
@@ -241,32 +294,14 @@ public final class Ledger {
     }
     synchronized (this) {
       kept.clear();
-      return entries.stream()
-          .map(
-              entry ->
-                  entry.until == STILL_OPEN && entry.use == Use.WORKSPACE
-                      ? changed(entry, Use.OUTPUT, entry.from, STILL_OPEN)
-                      : entry)
-          .toList();
+      return List.copyOf(entries);
     }
   }
 
-  private synchronized Runnable add(Entry entry, Runnable free) {
-    int index = entries.size();
-    entries.add(changed(entry, entry.use, clock++, STILL_OPEN));
-    return () -> {
-      free.run();
-      end(index);
-    };
-  }
-
-  private synchronized void end(int index) {
-    Entry entry = entries.get(index);
-    entries.set(index, changed(entry, entry.use, entry.from, clock++));
-  }
-
-  private static Entry changed(Entry entry, Use use, int from, int until) {
-    return new Entry(entry.bytes, entry.device, use, entry.owner, entry.phase, from, until);
+  private void revise(int index, String newOwner, int until) {
+    Entry old = entries.get(index);
+    entries.set(
+        index, new Entry(old.bytes, old.device, old.kind, newOwner, old.phase, old.from, until));
   }
 
   private synchronized long openBytes(String device) {

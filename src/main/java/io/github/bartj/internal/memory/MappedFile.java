@@ -126,11 +126,15 @@ public final class MappedFile {
    * Counts the part of a streamed file that a job is about to use, and forgets it on closing. A job
    * that has to trade speed for memory leaves the paging to the system instead.
    */
-  public static Ledger.Span resident(Viewed part, Ledger.Use use) {
+  public static Ledger.Span resident(Viewed part) {
     if (!isStreamed(part) || Fit.thrift() != Fit.Thrift.NONE) {
       return () -> {};
     }
-    return Ledger.record(part.view.elements() * View.ELEMENT, Ledger.HOST, use, () -> forget(part))
+    return Ledger.record(
+            part.view.elements() * View.ELEMENT,
+            Ledger.HOST,
+            Ledger.Kind.PAGES_OF_AN_INPUT,
+            () -> forget(part))
         ::run;
   }
 

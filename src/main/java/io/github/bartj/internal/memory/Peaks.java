@@ -6,7 +6,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** The high points of a {@link Ledger}'s entries, which are in the order of their allocation. */
@@ -61,8 +60,7 @@ public final class Peaks {
   public static String itemise(Peak peak) {
     Map<String, Long> items = new LinkedHashMap<>();
     for (Entry entry : peak.open) {
-      String use = entry.use().name().toLowerCase(Locale.ROOT).replace("fft_", "FFT ");
-      items.merge(String.format("%-10s %s", use, entry.owner()), entry.bytes(), Long::sum);
+      items.merge(String.format("%-10s %s", entry.use(), entry.owner()), entry.bytes(), Long::sum);
     }
     StringBuilder text =
         new StringBuilder(

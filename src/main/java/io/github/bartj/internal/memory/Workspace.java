@@ -8,7 +8,17 @@ import org.jspecify.annotations.Nullable;
 public final class Workspace implements AutoCloseable {
   private final Deque<AutoCloseable> owned = new ArrayDeque<>();
   private final @Nullable Ledger rehearsal = Ledger.rehearsal();
+  private final @Nullable Class<?> plan;
   private boolean closed;
+
+  public Workspace() {
+    plan = null;
+  }
+
+  /** Traces and estimates name the plan as the owner of the arrays that it makes and keeps. */
+  public Workspace(Class<?> plan) {
+    this.plan = plan;
+  }
 
   /** Returns the address of new memory with undefined contents, valid while this is reachable. */
   public long allocate(long bytes) {
@@ -17,7 +27,7 @@ public final class Workspace implements AutoCloseable {
 
   /** As {@link #allocate}, for a grid that is padded or oversampled. */
   public long allocatePadded(long bytes) {
-    return own(Buffer.allocate(bytes, Ledger.Use.PADDING)).address();
+    return own(Buffer.allocate(bytes, Ledger.Kind.PADDED_GRID)).address();
   }
 
   /** As {@link #allocate}, cleared. */
@@ -28,6 +38,9 @@ public final class Workspace implements AutoCloseable {
   }
 
   public synchronized <T extends AutoCloseable> T own(T part) {
+    if (plan != null && part instanceof Viewed array) {
+      array.view.buffer().claim(plan);
+    }
     owned.push(part);
     return part;
   }

@@ -73,6 +73,13 @@ public final class Pool {
     }
   }
 
+  /**
+   * Runs a loop over raw addresses on this thread. Like any task, it is left out of a rehearsal.
+   */
+  public static void alone(Runnable loop) {
+    run(1, 1, (_, _) -> loop.run());
+  }
+
   private static int threads() {
     return SideBySide.isInside() ? 1 : Settings.THREADS.get();
   }

@@ -57,6 +57,6 @@ public final class SideBySide {
       return () -> {};
     }
     long peak = Peaks.bytes(Peaks.of(Ledger.rehearse(job)), Ledger.HOST);
-    return Ledger.record(others * peak, Ledger.HOST, Ledger.Use.WORKSPACE, () -> {})::run;
+    return Ledger.record(others * peak, Ledger.HOST, Ledger.Kind.ARRAY, () -> {})::run;
   }
 }

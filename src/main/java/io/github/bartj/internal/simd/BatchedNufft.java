@@ -2,6 +2,7 @@ package io.github.bartj.internal.simd;
 
 import static io.github.bartj.internal.simd.Lanes.BYTES;
 
+import io.github.bartj.internal.NufftChoice;
 import io.github.bartj.internal.kernel.KaiserBessel;
 import io.github.bartj.internal.kernel.NufftEngine;
 import io.github.bartj.internal.memory.View;
@@ -100,7 +101,7 @@ final class BatchedNufft implements NufftEngine {
 
   @Override
   public String name() {
-    return "batched";
+    return NufftChoice.BATCHED.toString();
   }
 
   @Override

@@ -30,6 +30,7 @@ public final class IsolatedBart {
 
   /** Like {@link EmbeddedBart#run}. A worker's end is a failure, with its cause as error text. */
   public static Completion run(Invocation invocation, Channel.Sink sink, Duration limit) {
+    invocation.requireInEarnest();
     try (MemoryFile file = new MemoryFile()) {
       return collect(call(invocation, file.path(), sink, limit), file.path());
     } catch (InterruptedException | ClosedByInterruptException e) {

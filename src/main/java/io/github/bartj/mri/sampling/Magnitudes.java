@@ -3,9 +3,9 @@ package io.github.bartj.mri.sampling;
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
-import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.parallel.Pool;
 
 /** Order statistics of an array's magnitudes, without a copy on the Java heap. */
 public final class Magnitudes implements AutoCloseable {
@@ -27,11 +27,16 @@ public final class Magnitudes implements AutoCloseable {
 
   public float largest() {
     long start = View.of(values).address();
-    int most = 0;
-    for (long at = start, end = end(); at < end; at += View.ELEMENT) {
-      most = Math.max(most, Raw.getInt(at));
-    }
-    return Float.intBitsToFloat(most);
+    int[] found = {0};
+    Pool.alone(
+        () -> {
+          int most = 0;
+          for (long at = start, end = end(); at < end; at += View.ELEMENT) {
+            most = Math.max(most, Raw.getInt(at));
+          }
+          found[0] = most;
+        });
+    return Float.intBitsToFloat(found[0]);
   }
 
   /**
@@ -39,6 +44,12 @@ public final class Magnitudes implements AutoCloseable {
    * bits do.
    */
   float quantile(double fraction) {
+    float[] found = {0};
+    Pool.alone(() -> found[0] = select(fraction));
+    return found[0];
+  }
+
+  private float select(double fraction) {
     long start = View.of(values).address();
     long end = end();
     long elements = (end - start) / View.ELEMENT;
@@ -67,6 +78,6 @@ public final class Magnitudes implements AutoCloseable {
   }
 
   private long end() {
-    return View.of(values).address() + Ledger.rounds(values.shape().elements()) * View.ELEMENT;
+    return View.of(values).address() + values.nbytes();
   }
 }

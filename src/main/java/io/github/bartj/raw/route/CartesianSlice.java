@@ -5,8 +5,8 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.VectorModule;
-import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Limit;
+import io.github.bartj.internal.memory.Rounds;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.parallel.SideBySide;
 import io.github.bartj.mri.Pics;
@@ -154,7 +154,7 @@ final class CartesianSlice extends Slice {
     boolean keeps = !job.direct() && maps == null && frameCount() > 1 && blockSize >= count;
     try (ComplexArray kept =
         keeps ? ComplexArray.zeros(plan.solved().with(Axis.COIL, compressedCoils())) : null) {
-      for (long round = 0; round < Ledger.rounds(Math.ceilDiv(count, blockSize)); round++) {
+      for (long round : Rounds.of(Math.ceilDiv(count, blockSize))) {
         long from = round * blockSize;
         long to = Math.min(from + blockSize, count);
         try (ComplexArray block = readPlanes(job.slabs(), offset + from, offset + to)) {
@@ -191,9 +191,9 @@ final class CartesianSlice extends Slice {
       SideBySide.run(count, plane, progress);
       return;
     }
-    for (int i = 0; i < Ledger.rounds(count); i++) {
-      plane.accept(i);
-      progress.accept(i + 1);
+    for (long i : Rounds.of(count)) {
+      plane.accept((int) i);
+      progress.accept((int) i + 1);
     }
   }
 

@@ -1,10 +1,9 @@
 package io.github.bartj.raw.route;
 
-import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.parallel.Cancellation;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.concurrent.CancellationException;
 import java.util.function.DoubleConsumer;
 
 /** What a run has done: the steps for its summary, and how far it has come. */
@@ -53,10 +52,11 @@ public final class Journal {
   }
 
   private void report(double fraction) {
-    if (Thread.currentThread().isInterrupted()) {
-      throw new CancellationException("the reconstruction was cancelled");
-    }
-    if (fraction > reported && !Ledger.skipsWork()) {
+    Cancellation.report("the reconstruction", this::advance, fraction);
+  }
+
+  private void advance(double fraction) {
+    if (fraction > reported) {
       reported = Math.min(fraction, 1);
       listener.accept(reported);
     }

@@ -3,6 +3,7 @@ package io.github.bartj.raw.route;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.DataCheck;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.io.Geometry;
 import io.github.bartj.raw.source.Region;
@@ -38,7 +39,8 @@ public final class Reconstruction {
     Plan plan = Plan.of(source, choices, journal);
     Shape outer = all.size().without(Axis.spatial()).without(Axis.COIL, Axis.AVERAGE);
     Shape shape = plan.matrix().broadcast(outer);
-    try (ComplexArray image = output.apply(shape)) {
+    try (var _ = Ledger.as(Reconstruction.class);
+        ComplexArray image = output.apply(shape)) {
       image.shape().require(shape, "the output");
       reconstruct(plan, all, image);
       return new Image(image.share(), geometry(plan, planned));
@@ -66,9 +68,8 @@ public final class Reconstruction {
         }
       }
     }
-    if (!anySamples && !Ledger.skipsWork()) {
-      throw new IllegalArgumentException("k-space (" + all.size() + ") is all zero");
-    }
+    DataCheck.require(
+        anySamples, () -> new IllegalArgumentException("k-space (" + all.size() + ") is all zero"));
     plan.journal().all().reach(1);
   }
 

@@ -4,7 +4,7 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
-import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.Rounds;
 import io.github.bartj.raw.Oversampling;
 import io.github.bartj.raw.Scan.Part;
 import io.github.bartj.raw.source.Region;
@@ -48,7 +48,7 @@ final class Slabs implements AutoCloseable {
   void forEach(ObjLongConsumer<ComplexArray> action) throws IOException {
     long partitions = shape().size(Axis.PHASE2);
     long thickness = thickness();
-    for (long round = 0; round < Ledger.rounds(Math.ceilDiv(partitions, thickness)); round++) {
+    for (long round : Rounds.of(Math.ceilDiv(partitions, thickness))) {
       long first = round * thickness;
       try (ComplexArray slab = read(first, Math.min(first + thickness, partitions))) {
         action.accept(slab, first);

@@ -3,8 +3,8 @@ package io.github.bartj.raw.source;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
-import io.github.bartj.internal.memory.Ledger;
-import java.util.stream.LongStream;
+import io.github.bartj.internal.memory.Rounds;
+import java.util.stream.StreamSupport;
 
 /** A box in an array of some shape. */
 public record Region(long[] start, Shape size) {
@@ -27,8 +27,8 @@ public record Region(long[] start, Shape size) {
   public Iterable<Region> split(Axis... axes) {
     Shape counts = size.only(axes);
     return () ->
-        LongStream.range(0, Ledger.rounds(counts.elements()))
-            .mapToObj(number -> piece(counts.indices(number), size.without(axes)))
+        StreamSupport.stream(Rounds.of(counts.elements()).spliterator(), false)
+            .map(number -> piece(counts.indices(number), size.without(axes)))
             .iterator();
   }
 

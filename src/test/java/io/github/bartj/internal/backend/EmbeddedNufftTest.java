@@ -16,6 +16,7 @@ import io.github.bartj.bart.Bart;
 import io.github.bartj.cli.Route;
 import io.github.bartj.cli.Router;
 import io.github.bartj.fft.NufftPolicy;
+import io.github.bartj.internal.NufftChoice;
 import io.github.bartj.internal.Settings;
 import io.github.bartj.testing.BartExecutable;
 import io.github.bartj.testing.DirectNufft;
@@ -145,7 +146,7 @@ class EmbeddedNufftTest {
     Router router = Router.reportingTo(route -> engines.add(route.engine()));
     Levels.with(
         Settings.NUFFT,
-        "finufft",
+        NufftChoice.FINUFFT,
         () -> {
           assertThat(nrmse(embedded, router.run(line, spokes, images).output())).isLessThan(1e-6);
           assertThat(nrmse(kspace, router.run(FORWARD, spokes, images).output())).isLessThan(1e-6);
@@ -157,7 +158,8 @@ class EmbeddedNufftTest {
   void bartsGridderRunsWhereFinufftCannotAndTheReportSaysWhy() {
     assertFallsBack("nufft -a -1 {} {} {out}", kspace, "oversampled grid");
     assertFallsBack("nufft -o1 {} {} {out}", images, "from 1.1 to 4");
-    Levels.with(Settings.NUFFT, "bart", () -> assertFallsBack(FORWARD, images, "asked for"));
+    Levels.with(
+        Settings.NUFFT, NufftChoice.BART, () -> assertFallsBack(FORWARD, images, "asked for"));
   }
 
   @Test

@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FinufftTest {
   private static final int SAMPLES = 200;
 
-  private final String formerEngine = Settings.NUFFT.get();
+  private final String formerEngine = Settings.NUFFT.get().toString();
 
   @BeforeEach
   void chooseFinufft() {

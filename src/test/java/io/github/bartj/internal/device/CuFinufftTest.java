@@ -9,6 +9,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.NufftChoice;
 import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.kernel.NufftEngine;
 import io.github.bartj.internal.kernel.NufftEngine.Problem;
@@ -100,7 +101,7 @@ class CuFinufftTest {
         .withMessageContaining("2 or 1.25, not 1.5");
     Levels.with(
         Settings.NUFFT,
-        "batched",
+        NufftChoice.BATCHED,
         () ->
             assertThatIllegalStateException()
                 .isThrownBy(() -> CuFinufft.choose(Accelerator.reference(), 0, problem))

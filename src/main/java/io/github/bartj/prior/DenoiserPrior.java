@@ -1,0 +1,22 @@
+package io.github.bartj.prior;
+
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.Rehearsable;
+
+/** The plug-and-play term whose proximal map is a user's denoiser. */
+record DenoiserPrior(Proximal denoiser) implements Prior, Rehearsable {
+  @Override
+  public Proximal plan(ComplexArray example) {
+    return new InPlaceProximal(example.shape(), example.device()) {
+      private final ComplexArray noisy = workspace.own(example.like(example.shape()));
+
+      @Override
+      void update(ComplexArray x, double step) {
+        if (!Ledger.skipsWork()) {
+          denoiser.apply(noisy.copyFrom(x), x, step);
+        }
+      }
+    };
+  }
+}
