@@ -1,6 +1,7 @@
 package io.github.bartj.bart;
 
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.embedded.Words;
 import java.util.List;
 
 /** Something that runs BART's command lines on arrays in memory. Safe to share between threads. */

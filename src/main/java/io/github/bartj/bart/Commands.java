@@ -7,6 +7,7 @@ import io.github.bartj.internal.device.GpuCommands;
 import io.github.bartj.internal.embedded.Channel;
 import io.github.bartj.internal.embedded.Completion;
 import io.github.bartj.internal.embedded.Invocation;
+import io.github.bartj.internal.embedded.Words;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Viewed;
 import java.util.ArrayList;
@@ -103,7 +104,7 @@ final class Commands implements CommandRunner {
         held.add(input.device().isHost() ? input.contiguous() : input.to(Device.cpu()));
         views.add(View.of(held.getLast()));
       }
-      boolean lend = READ_ONLY.contains(words.resolved().getFirst());
+      boolean lend = READ_ONLY.contains(words.command());
       return bart.apply(
           new Invocation(
               forDevice(deviceOf(inputs), words.resolved()), views, words.outputs(), lend),

@@ -9,8 +9,11 @@ import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Parts;
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.parallel.Pool;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +49,9 @@ public final class Trajectory implements AutoCloseable {
 
   /** Gradient delays and ramps carry real trajectories a little past the edge. */
   private static final double OVERSHOOT = 1.15;
+
+  /** Rounding may carry a sample on the edge this far. */
+  private static final double EDGE_ROUNDING = 1 + 1e-5;
 
   private final ComplexArray coordinates;
   private final Unit unit;
@@ -149,6 +155,44 @@ public final class Trajectory implements AutoCloseable {
     return misfitAxis(image) < 0;
   }
 
+  /** Returns whether any sample lies beyond the edge of k-space, for images of this shape. */
+  public boolean leaves(Shape image) {
+    return IntStream.range(0, COORDINATES).anyMatch(axis -> isBeyond(reach[axis], image, axis));
+  }
+
+  /** Returns 1 for each sample that lies within the edges of k-space, and 0 for the others. */
+  public ComplexArray inside(Shape image) {
+    try (ComplexArray marks = ComplexArray.ones(samples())) {
+      long first = View.of(marks).address();
+      Pool.alone(
+          () -> visitBeyond(image, i -> Raw.setFloat(first + i / COORDINATES * View.ELEMENT, 0)));
+      return marks.to(device);
+    }
+  }
+
+  /**
+   * Returns these positions with those beyond an edge moved in by whole periods of k-space, which
+   * changes no transform.
+   */
+  public Trajectory wrapped(Shape image) {
+    if (!leaves(image)) {
+      return share();
+    }
+    return Ledger.onRealData(
+        coordinates,
+        () -> {
+          ComplexArray moved = coordinates.copy();
+          visitBeyond(
+              image,
+              i -> {
+                long at = View.of(moved).address() + i * View.ELEMENT;
+                double period = 2 * unit.edge(image.size((int) (i % COORDINATES)));
+                Raw.setFloat(at, (float) Math.IEEEremainder(Raw.getFloat(at), period));
+              });
+          return new Trajectory(moved, unit, device);
+        });
+  }
+
   /**
    * Returns the coordinates in cycles per field of view, on the host, for images of this shape.
    *
@@ -205,6 +249,20 @@ public final class Trajectory implements AutoCloseable {
 
   ComplexArray coordinates() {
     return coordinates;
+  }
+
+  private boolean isBeyond(double k, Shape image, int axis) {
+    return image.size(axis) > 1 && Math.abs(k) > EDGE_ROUNDING * unit.edge(image.size(axis));
+  }
+
+  /** Gives the index of each coordinate that lies beyond an edge. */
+  private void visitBeyond(Shape image, LongConsumer visitor) {
+    long address = View.of(coordinates).address();
+    for (long i = 0, count = coordinates.shape().elements(); i < count; i++) {
+      if (isBeyond(Raw.getFloat(address + i * View.ELEMENT), image, (int) (i % COORDINATES))) {
+        visitor.accept(i);
+      }
+    }
   }
 
   /** Returns the axis along which the range belies the unit, or -1. */

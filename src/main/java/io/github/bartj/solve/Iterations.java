@@ -1,6 +1,7 @@
 package io.github.bartj.solve;
 
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.Divergence;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.internal.parallel.Cancellation;
@@ -42,7 +43,7 @@ public final class Iterations implements Progress, AutoCloseable {
       return true;
     }
     if (!Double.isFinite(residual)) {
-      throw new ArithmeticException(
+      throw new Divergence(
           "the solver diverged at iteration "
               + done
               + ": its step is too large for this operator (a relative step finds one that suits), or the operator is not finite");

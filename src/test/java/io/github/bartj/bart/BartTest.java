@@ -10,6 +10,7 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.embedded.Words;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.testing.BartExecutable;
 import java.io.IOException;

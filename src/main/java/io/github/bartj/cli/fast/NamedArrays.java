@@ -4,8 +4,11 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.cli.support.Slices;
+import io.github.bartj.internal.embedded.Invocation;
+import io.github.bartj.internal.embedded.Words;
 import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.parallel.Cancellation;
 import io.github.bartj.io.ArrayFiles;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,12 +17,15 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The operands of one run of a fast path: placeholders for arrays, and BART's names for files. */
 public final class NamedArrays implements Operands, AutoCloseable {
   private static final List<String> ONLY_BART_READS = List.of(".fifo", ".mem", ".shm", ".coo");
 
-  private final List<String> arguments = new ArrayList<>();
+  private final Words words;
+  private final Messages messages;
+  private final Log log;
   private final Map<String, ComplexArray> given = new HashMap<>();
   private final List<String> wanted = new ArrayList<>();
   private final Map<String, ComplexArray> results = new LinkedHashMap<>();
@@ -30,36 +36,45 @@ public final class NamedArrays implements Operands, AutoCloseable {
 
   private Device workplace = Device.cpu();
 
-  public NamedArrays(List<String> words, ComplexArray[] inputs) throws NotCovered {
+  public NamedArrays(Words words, ComplexArray[] inputs, Messages messages) throws NotCovered {
+    this.words = words;
+    this.messages = messages;
+    log = new Log(messages::line);
     home = inputs.length == 0 ? Device.cpu() : inputs[0].device();
     for (ComplexArray input : inputs) {
       View.of(inputs[0]).buffer().requireSameDevice(View.of(input).buffer());
     }
-    for (String word : words) {
-      // Numbered placeholders stay apart however options and operands are ordered.
-      if (word.endsWith("{}")) {
-        if (given.size() == inputs.length) {
-          throw new NotCovered("there are more placeholders than inputs");
-        }
-        String name = "{" + given.size() + "}";
-        given.put(name, inputs[given.size()]);
-        arguments.add(word.replace("{}", name));
-      } else if (word.endsWith("{out}")) {
-        wanted.add("{out" + wanted.size() + "}");
-        arguments.add(word.replace("{out}", wanted.getLast()));
-      } else {
-        // Declining now spares a computation whose result could not be written.
-        requirePlainFile(word);
-        arguments.add(word);
-      }
+    if (words.inputs() != inputs.length) {
+      throw new NotCovered("the inputs and their placeholders differ in number");
     }
-    if (given.size() != inputs.length) {
-      throw new NotCovered("there are more inputs than placeholders");
+    for (int i = 0; i < inputs.length; i++) {
+      given.put(Invocation.inputName(i), inputs[i]);
+    }
+    for (int i = 0; i < words.outputs(); i++) {
+      wanted.add(Invocation.outputName(i));
+    }
+    for (String word : words.arguments()) {
+      // Declining now spares a computation whose result could not be written.
+      if (Stream.concat(given.keySet().stream(), wanted.stream()).noneMatch(word::endsWith)) {
+        requirePlainFile(word);
+      }
     }
   }
 
-  public List<String> arguments() {
-    return List.copyOf(arguments);
+  /** Runs the command, writes its files, and hands over the arrays of the {@code {out}}. */
+  public List<ComplexArray> run(FastPath path) throws NotCovered, IOException {
+    path.run(words.arguments(), this);
+    return deliver();
+  }
+
+  @Override
+  public Log log() {
+    return log;
+  }
+
+  @Override
+  public void progress(double fraction) {
+    Cancellation.report(words.command(), messages::progress, fraction);
   }
 
   @Override
@@ -101,8 +116,7 @@ public final class NamedArrays implements Operands, AutoCloseable {
     }
   }
 
-  /** Writes the results that are files, and hands over those of the {@code {out}} placeholders. */
-  public List<ComplexArray> deliver() throws NotCovered, IOException {
+  private List<ComplexArray> deliver() throws NotCovered, IOException {
     for (Map.Entry<String, ComplexArray> result : results.entrySet()) {
       if (!wanted.contains(result.getKey())) {
         ArrayFiles.write(file(result.getKey()), result.getValue());

@@ -4,7 +4,7 @@ import io.github.bartj.array.ComplexArray;
 import java.io.IOException;
 import java.util.List;
 
-/** The arrays that a command line names, whether they are files or lie in memory. */
+/** What a fast path is given: the arrays that its line names, in files or memory, and a log. */
 interface Operands {
   /**
    * Says that the command computes on any device, so that later inputs are lent where it should
@@ -22,4 +22,10 @@ interface Operands {
 
   /** Takes over a result, which must be an array of its own and not a view. */
   void output(String name, ComplexArray result) throws NotCovered, IOException;
+
+  /** Takes the messages that BART would print. Print none before the last {@link NotCovered}. */
+  Log log();
+
+  /** Tells the fraction of a long computation that is done, and stops it if it was cancelled. */
+  void progress(double fraction);
 }

@@ -1,6 +1,7 @@
 package io.github.bartj.cli.support;
 
 import io.github.bartj.bart.BartException;
+import io.github.bartj.internal.Divergence;
 import io.github.bartj.internal.Unsettled;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -33,6 +34,7 @@ public final class Failures {
           Optional.of(e.getMessage() + " (--" + String.join(", --", e.options()) + ")");
       case IOException _,
           BartException _,
+          Divergence _,
           IllegalArgumentException _,
           IllegalStateException _,
           UnsupportedOperationException _,

@@ -1,15 +1,15 @@
-package io.github.bartj.bart;
+package io.github.bartj.internal.embedded;
 
-import io.github.bartj.internal.embedded.Invocation;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A command's words, with names in place of its placeholders. */
-record Words(List<String> resolved, int inputs, int outputs) {
+public record Words(List<String> resolved, int inputs, int outputs) {
   private static final String INPUT = "{}";
   private static final String OUTPUT = "{out}";
 
-  static List<String> split(String line) {
+  /** Splits a line at white space, except inside single or double quotes. */
+  public static List<String> split(String line) {
     List<String> words = new ArrayList<>();
     int at = 0;
     while (at < line.length()) {
@@ -37,7 +37,7 @@ record Words(List<String> resolved, int inputs, int outputs) {
   }
 
   /** A line copied from a script may still begin with {@code bart}. */
-  static Words resolve(List<String> words) {
+  public static Words resolve(List<String> words) {
     List<String> resolved = new ArrayList<>();
     int inputs = 0;
     int outputs = 0;
@@ -55,6 +55,15 @@ record Words(List<String> resolved, int inputs, int outputs) {
       throw new IllegalArgumentException("the command line is empty");
     }
     return new Words(resolved, inputs, outputs);
+  }
+
+  public String command() {
+    return resolved.getFirst();
+  }
+
+  /** What follows the command's name. */
+  public List<String> arguments() {
+    return resolved.subList(1, resolved.size());
   }
 
   private static boolean ends(String word, String placeholder) {
