@@ -28,6 +28,7 @@ module io.github.bartj {
   exports io.github.bartj.memory;
   exports io.github.bartj.mri;
   exports io.github.bartj.prior;
+  exports io.github.bartj.quant;
   exports io.github.bartj.raw;
   exports io.github.bartj.solve;
   exports io.github.bartj.tools;
