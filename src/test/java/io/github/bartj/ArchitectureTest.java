@@ -33,6 +33,7 @@ class ArchitectureTest {
           Set.of("fft", "bart", "io", "memory"),
           Set.of("linop"),
           Set.of("prior"),
+          Set.of("newton"),
           Set.of("solve"),
           Set.of("grad"),
           Set.of("quant"),

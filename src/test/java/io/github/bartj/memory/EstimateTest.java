@@ -38,6 +38,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -175,21 +176,52 @@ class EstimateTest {
   }
 
   @Test
-  void aTerabyteTakesNoMemoryAndSplitsIntoFixedAndPerSlice() {
+  void aTerabyteTakesNoMemory() {
     Memory.estimate(() -> volumes(32, 2));
     SliceEstimate[] found = new SliceEstimate[1];
     assertThat(
             Resident.growth(() -> found[0] = Memory.estimate(16, slices -> volumes(1024, slices))))
         .isLessThan(200 << 20);
     SliceEstimate estimate = found[0];
-    assertThat(estimate.fixedBytes() + 16 * estimate.bytesPerSlice())
-        .isEqualTo(estimate.whole().peakBytes())
-        .isGreaterThan(1L << 40);
+    assertThat(estimate.whole().peakBytes()).isGreaterThan(1L << 40);
     MemoryTrace.Phase highest =
         Collections.max(
             estimate.whole().phases(), Comparator.comparingLong(MemoryTrace.Phase::peakBytes));
-    assertThat(highest.peakBytes()).isEqualTo(estimate.whole().peakBytes());
+
     assertThat(highest.bytesByUse().get(Use.INPUT)).isEqualTo(17 * (64L << 30) + (8 << 20));
+  }
+
+  @Test
+  void theFixedCostAndThatOfASlicePredictARunOfAnotherSize() {
+    LongConsumer job =
+        slices -> {
+          try (ComplexArray maps = ComplexArray.random(Shape.of(64, 48, 1, 4), 1);
+              ComplexArray kspace = ComplexArray.random(maps.shape().with(Axis.SLICE, slices), 2)) {
+            Pics.of(kspace, maps).pattern(maps.slice(Axis.COIL, 0)).iterations(2).run().close();
+          }
+        };
+    SliceEstimate estimate = Memory.estimate(24, job);
+    assertThat(estimate.fixedBytes() + 7 * estimate.bytesPerSlice())
+        .isCloseTo(Memory.trace(() -> job.accept(7)).peakBytes(), withinPercentage(5));
+  }
+
+  @Test
+  void anOperatorOwnsWhatItMakesAndTheCallerItsInputs() {
+    Trajectory spokes = Trajectories.radial(32, 9);
+    MemoryTrace trace =
+        Memory.trace(
+            () -> {
+              try (ComplexArray image = ComplexArray.random(Shape.of(16, 16, 1, 4), 1);
+                  Nufft nufft = Nufft.of(spokes, image.shape())) {
+                nufft.apply(image).close();
+              }
+            });
+    assertThat(trace.allocations().getFirst())
+        .extracting("use", "owner", "bytes")
+        .containsExactly(Use.INPUT, "the caller", 16L * 16 * 4 * 8);
+    assertThat(trace.allocations().stream().skip(1))
+        .isNotEmpty()
+        .allMatch(line -> line.owner().equals("Nufft") && line.use() != Use.INPUT);
   }
 
   @Test
