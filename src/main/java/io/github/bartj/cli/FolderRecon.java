@@ -3,11 +3,11 @@ package io.github.bartj.cli;
 import io.github.bartj.cli.ReconTask.Outcome;
 import io.github.bartj.cli.ReconTask.Status;
 import io.github.bartj.cli.recon.ReconLine;
+import io.github.bartj.cli.recon.ScanSearch;
 import io.github.bartj.cli.recon.Variant;
 import io.github.bartj.internal.files.PendingFile;
 import io.github.bartj.io.ArrayFiles;
 import java.io.IOException;
-import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.ParseResult;
@@ -31,10 +30,6 @@ import picocli.CommandLine.ParseResult;
  * }
  */
 public final class FolderRecon {
-  /** The extensions of k-space. Those of images are left out, since images often lie beside it. */
-  private static final Pattern SCAN =
-      Pattern.compile("(?is)(.+)\\.(dat|h5|mrd|cfl|hdr|ra|npy|mat)");
-
   private final Path outputs;
   private final List<ReconTask> tasks = new ArrayList<>();
 
@@ -49,22 +44,25 @@ public final class FolderRecon {
     if (Files.exists(outputs) && (!Files.isDirectory(outputs) || Files.isSameFile(root, outputs))) {
       throw sharedFolder();
     }
-    List<Path> scans = single ? List.of(input) : scansBelow(root, variants);
+    Map<Path, String> obstacles =
+        single ? Map.of(input, "") : ScanSearch.below(root, outputs, variants);
+    Set<Path> scans = obstacles.keySet();
     // Scans that differ only in their extension keep it.
     Map<String, Long> stems =
-        scans.stream().collect(Collectors.groupingBy(FolderRecon::stem, Collectors.counting()));
+        scans.stream().collect(Collectors.groupingBy(ScanSearch::stem, Collectors.counting()));
     for (Path scan : scans) {
-      Path named = stems.getOrDefault(stem(scan), 0L) > 1 ? scan : Path.of(stem(scan));
+      Path named =
+          stems.getOrDefault(ScanSearch.stem(scan), 0L) > 1 ? scan : Path.of(ScanSearch.stem(scan));
       for (Variant variant : variants) {
         Path image = outputs.resolve(root.relativize(named) + variant.suffix() + extension);
-        tasks.add(new ReconTask(scan, image, variant));
+        tasks.add(new ReconTask(scan, image, variant, obstacles.getOrDefault(scan, "")));
       }
     }
     if (tasks.stream().map(ReconTask::output).distinct().count() < tasks.size()) {
       throw new IllegalArgumentException("two scans or two swept values give one image's name");
     }
-    Set<Path> inputs = Set.copyOf(scans);
-    if (tasks.stream().anyMatch(task -> inputs.contains(Path.of(task.output())))) {
+
+    if (tasks.stream().anyMatch(task -> scans.contains(Path.of(task.output())))) {
       throw sharedFolder();
     }
     ArrayFiles.requireWritable(Files.createDirectories(outputs).resolve("image" + extension));
@@ -134,33 +132,5 @@ public final class FolderRecon {
           "--format " + format + " is not one of " + String.join(", ", ArrayFiles.extensions()));
     }
     return extension;
-  }
-
-  /** Leaves out hidden files, the output folder, and the files that options name. */
-  private List<Path> scansBelow(Path root, List<Variant> variants) throws IOException {
-    List<Path> aids =
-        variants.stream()
-            .flatMap(variant -> ReconTask.withPairs(variant.options().files()).stream())
-            .distinct()
-            .toList();
-    try (Stream<Path> tree = Files.walk(root, FileVisitOption.FOLLOW_LINKS)) {
-      List<Path> scans =
-          tree.filter(file -> !Files.isDirectory(file) && !aids.contains(file))
-              .filter(file -> !file.startsWith(outputs) || root.startsWith(outputs))
-              .filter(file -> !("/" + root.relativize(file)).contains("/."))
-              .filter(file -> SCAN.matcher(file.toString()).matches())
-              .map(file -> Path.of(file.toString().replaceFirst("\\.hdr$", ".cfl")))
-              .distinct()
-              .sorted()
-              .toList();
-      if (scans.isEmpty()) {
-        throw new IOException(root + ": holds no .dat, .h5, .mrd, .cfl, .ra, .npy or .mat file");
-      }
-      return scans;
-    }
-  }
-
-  private static String stem(Path scan) {
-    return SCAN.matcher(scan.toString()).replaceFirst("$1");
   }
 }

@@ -1,16 +1,14 @@
 package io.github.bartj.cli;
 
+import io.github.bartj.cli.recon.ImageRecord;
 import io.github.bartj.cli.recon.ReconOptions;
 import io.github.bartj.cli.recon.Variant;
 import io.github.bartj.cli.support.Failures;
 import io.github.bartj.cli.support.ProgressBar;
-import io.github.bartj.cli.support.Release;
-import io.github.bartj.internal.files.PendingFile;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CancellationException;
@@ -45,8 +43,11 @@ public final class ReconTask implements Serializable {
   private final String output;
   private final ReconOptions options;
   private final String[] words;
+  private final String obstacle;
 
-  ReconTask(Path input, Path output, Variant variant) {
+  /** The obstacle is why the input cannot be read, or empty. */
+  ReconTask(Path input, Path output, Variant variant, String obstacle) {
+    this.obstacle = obstacle;
     this.input = input.toString();
     this.output = output.toString();
     options = variant.options();
@@ -92,42 +93,18 @@ public final class ReconTask implements Serializable {
     return new Outcome(this, status, (System.nanoTime() - start) * 1e-9, message);
   }
 
-  /** The record is gone while the image changes, so it never vouches for another image. */
   private Status reconstruct() throws IOException {
+    if (!obstacle.isEmpty()) {
+      throw new IOException(obstacle);
+    }
     Path image = Path.of(output);
-    Path record = Path.of(output + ".txt");
-    String recipe = recipe();
-    if (Files.exists(image)
-        && Files.exists(record)
-        && Files.readString(record).startsWith(recipe)) {
+    List<Path> read = Stream.concat(Stream.of(Path.of(input)), options.files().stream()).toList();
+    ImageRecord record = new ImageRecord(image, options(), read);
+    if (record.holds()) {
       return Status.SKIPPED;
     }
-    Files.deleteIfExists(record);
     Files.createDirectories(image.getParent());
-
-    PendingFile.writeText(
-        record, recipe + options.reconstruct(Path.of(input), image, ProgressBar.hidden()));
+    record.write(options.reconstruct(Path.of(input), image, ProgressBar.hidden()));
     return Status.DONE;
-  }
-
-  /** All that the image depends on. A file counts as changed if its size or time is another. */
-  private String recipe() throws IOException {
-    List<String> lines = new ArrayList<>();
-    lines.add("bartj " + Release.version() + " recon " + String.join(" ", words));
-    List<Path> named = Stream.concat(Stream.of(Path.of(input)), options.files().stream()).toList();
-    for (Path file : withPairs(named)) {
-      lines.add(file + ", " + Files.size(file) + " bytes, " + Files.getLastModifiedTime(file));
-    }
-    return String.join("\n", lines) + "\n\n";
-  }
-
-  /** The files of these names, with both halves of BART's pairs. */
-  static List<Path> withPairs(List<Path> names) {
-    return names.stream()
-        .map(name -> name.toString().replaceFirst("\\.(cfl|hdr)$", ""))
-        .flatMap(name -> List.of(name, name + ".cfl", name + ".hdr").stream())
-        .map(Path::of)
-        .filter(Files::isRegularFile)
-        .toList();
   }
 }

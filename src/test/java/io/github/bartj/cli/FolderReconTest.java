@@ -10,6 +10,7 @@ import io.github.bartj.testing.Processes.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -95,6 +96,39 @@ class FolderReconTest {
     save("noise.cfl", 8);
     assertThat(recon((Object[]) options).out()).contains("2 done, 0 skipped");
     assertThat(recon(options[0], options[1], "--matrix=8x8").out()).contains("2 done, 0 skipped");
+  }
+
+  @Test
+  void makesAnImageAgainThatWasReplacedEmptiedOrLostItsHeader() throws IOException {
+    recon("--format=cfl").requireSuccess();
+    Path image = images.resolve("a.cfl");
+    byte[] right = Files.readAllBytes(image);
+    FileTime made = Files.getLastModifiedTime(image);
+    for (byte[] wrong : List.of(new byte[right.length], new byte[0])) {
+      Files.setLastModifiedTime(Files.write(image, wrong), made);
+      assertThat(recon("--format=cfl").out()).contains("1 done, 1 skipped");
+      assertThat(image).hasBinaryContent(right);
+    }
+    Files.delete(images.resolve("a.hdr"));
+    assertThat(recon("--format=cfl").out()).contains("1 done, 1 skipped");
+    assertThat(images.resolve("a.hdr")).exists();
+  }
+
+  @Test
+  void takesNoImageOfAnEarlierRunForAScan() throws IOException {
+    recon("--format=cfl").requireSuccess();
+    Files.writeString(scans.resolve("a.cfl.txt"), "bartj needs no notes");
+    images = scans.resolve("again");
+    assertThat(recon().out()).contains("2 done, 0 skipped, 0 failed");
+    assertThat(made(".nii")).containsExactlyInAnyOrder("a.nii", "day 2/b.nii");
+  }
+
+  @Test
+  void makesALoopOfLinksOneFailedRow() throws IOException {
+    Files.createSymbolicLink(scans.resolve("day 2/all"), scans);
+    Outcome outcome = recon().requireSuccess();
+    assertThat(outcome.out()).contains("2 done, 0 skipped, 1 failed");
+    assertThat(outcome.err()).contains("day 2/all", "a link to a folder that holds it");
   }
 
   @Test

@@ -22,9 +22,9 @@ class UsersCodeTest {
   private static final int ITERATIONS = 6;
 
   /** FISTA applies the proximal map once more at its end. */
-private static final int CALLS = ITERATIONS + 1;
+  private static final int CALLS = ITERATIONS + 1;
 
-private final Scan scan = Scan.of(Shape.of(64, 64));
+  private final Scan scan = Scan.of(Shape.of(64, 64));
   private final List<Double> seen = new ArrayList<>();
 
   /** Returns what the users' code saw, which is the same with and without a limit. */
