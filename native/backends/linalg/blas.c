@@ -1,13 +1,23 @@
+#include <complex.h>
+
+#include "linalg/margin.h"
 #include "linalg/routines.h"
+#include "misc/misc.h"
 #include "shim/cblas.h"
+
+#define VECTOR(routine, name, start, count, stride) \
+  const complex float* name = start;                \
+  MARGIN(routine, name, 1, stride, count, false, error("Out of memory for a copy of a vector.\n"))
 
 void shim_caxpy(int n, const void* alpha, const void* x, int incx, void* y, int incy) {
   FORTRAN(caxpy, &n, alpha, x, &incx, y, &incy);
 }
 
 void shim_cdotu(int n, const void* x, int incx, const void* y, int incy, void* result) {
+  VECTOR(cdotu, first, x, n, incx);
+  VECTOR(cdotu, second, y, n, incy);
   struct call call = routine_begin(ROUTINE_cdotu);
-  ((typeof(shim_cdotu)*)call.function)(n, x, incx, y, incy, result);
+  ((typeof(shim_cdotu)*)call.function)(n, first, incx, second, incy, result);
   routine_end(call);
 }
 
@@ -18,7 +28,8 @@ void shim_cgemm(char transa, char transb, int m, int n, int k, const void* alpha
 
 void shim_cgemv(char trans, int m, int n, const void* alpha, const void* a, int lda, const void* x, int incx,
                 const void* beta, void* y, int incy) {
-  FORTRAN(cgemv, &trans, &m, &n, alpha, a, &lda, x, &incx, beta, y, &incy);
+  VECTOR(cgemv, factors, x, trans == 'N' ? n : m, incx);
+  FORTRAN(cgemv, &trans, &m, &n, alpha, a, &lda, factors, &incx, beta, y, &incy);
 }
 
 void shim_cgeru(int m, int n, const void* alpha, const void* x, int incx, const void* y, int incy, void* a, int lda) {

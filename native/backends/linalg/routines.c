@@ -19,6 +19,8 @@ struct source {
   const struct library* library;
   mkl_thread_setter* set_threads;
   bool takes_turns;
+  // It depends on the compiler that built the library, so only MKL is trusted not to.
+  bool may_read_ahead;
 };
 
 // Never freed, since another thread may be calling through it. A new one is made only when the choice changes.
@@ -105,7 +107,8 @@ static const char* prepare(struct library* library) {
 // Fills the gaps from one library, and returns how many remain.
 static int fill(struct table* filled, struct source* source, struct library* library) {
   if (library && library_load(library))
-    *source = (struct source){library, mkl_threads(library), openblas_threading(library) == OPENBLAS_SERIAL};
+    *source = (struct source){library, mkl_threads(library), openblas_threading(library) == OPENBLAS_SERIAL,
+                              !mkl_is(library)};
   int gaps = 0;
   for (int routine = 0; routine < ROUTINE_COUNT; routine++) {
     if (source->library && !filled->entries[routine].function) {
@@ -150,11 +153,18 @@ int routines_choose(const char* choice, struct bartj_error* error) {
   return 0;
 }
 
-struct call routine_begin(enum routine routine) {
+static struct table* loaded_table(void) {
   struct table* current;
   struct bartj_error failure;
   while (!(current = table))
     if (routines_load(&failure)) error("%s\n", failure.message);
+  return current;
+}
+
+bool routine_may_read_ahead(enum routine routine) { return loaded_table()->entries[routine].source->may_read_ahead; }
+
+struct call routine_begin(enum routine routine) {
+  struct table* current = loaded_table();
   if (!current->entries[routine].used) current->entries[routine].used = true;
   struct call call = {current->entries[routine].function, current->entries[routine].source, 0};
   if (call.source->set_threads) call.former_threads = call.source->set_threads(threads_available());

@@ -2,6 +2,7 @@
 #ifndef BARTJ_ROUTINES_H
 #define BARTJ_ROUTINES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "text.h"
@@ -28,7 +29,8 @@ void routines_describe(struct text* report);
 // Fills the table, unless that is done.
 int routines_load(struct bartj_error* error);
 
-// Raises BART's error if the table cannot be filled.
+// Both raise BART's error if the table cannot be filled.
+bool routine_may_read_ahead(enum routine routine);
 struct call routine_begin(enum routine routine);
 void routine_end(struct call call);
 
