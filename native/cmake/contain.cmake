@@ -5,7 +5,7 @@ set(CONTAINED_FUNCTIONS
   malloc calloc realloc strdup free
   exit abort __assert_fail raise sigaction execv sleep rand omp_get_num_procs cexpf getenv
   printf fprintf vfprintf fwrite fputs fputc puts putchar perror backtrace_symbols_fd
-  open openat shm_open mkstemp close unlink fopen fclose realpath mmap munmap read write vdprintf
+  open openat shm_open mkstemp ftruncate close unlink fopen fclose realpath mmap munmap read write vdprintf
   GOMP_critical_start GOMP_critical_end GOMP_critical_name_start GOMP_critical_name_end
   omp_set_lock omp_unset_lock mtx_lock mtx_trylock mtx_unlock cnd_wait)
 

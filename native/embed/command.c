@@ -83,6 +83,7 @@ int32_t bartj_command(const char* words, int32_t count, struct bartj_job* job) {
   frame_run(&(struct frame){.run = run}, invoke_on_own_stack, &invocation);
   running_job = nullptr;
   faults_end();
+  stack_trim();
 
   resources_release_all();
   if (run->status == 0 && !staging_commit(run->message, sizeof run->message))

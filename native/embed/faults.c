@@ -6,6 +6,7 @@
 #include <ucontext.h>
 
 #include "frames.h"
+#include "watch.h"
 
 enum {
   SIGNAL_STACK_BYTES = 96 << 10,
@@ -17,9 +18,11 @@ static struct fault {
   int signal;
   const char* cause;
   struct sigaction previous;
+  /* Whether the handler stays between commands. */
+  bool kept;
 } faults[] = {
     {.signal = SIGSEGV, .cause = "used an invalid address"},
-    {.signal = SIGBUS, .cause = "could not reach a mapped file (is the disk full?)"},
+    {.signal = SIGBUS, .cause = "could not reach a mapped file (was it cut short, or is the disk full?)"},
     {.signal = SIGFPE, .cause = "divided an integer by zero"},
     {.signal = SIGILL, .cause = "reached a case that it does not handle"},
     {.signal = NUDGE},
@@ -83,12 +86,19 @@ static bool is_in_bart(const ucontext_t* context) {
   return instruction >= bart_text_start && instruction < bart_text_end;
 }
 
-static void handle(int signal, siginfo_t* info, void* opaque) {
-  ucontext_t* context = opaque;
+static struct fault* fault_of(int signal) {
   struct fault* fault = faults;
   while (fault->signal != signal)
     fault++;
+  return fault;
+}
+
+static void handle(int signal, siginfo_t* info, void* opaque) {
+  ucontext_t* context = opaque;
+  struct fault* fault = fault_of(signal);
   bool raised_by_processor = info->si_code > 0;
+  if (signal == SIGBUS && raised_by_processor && watch_repair(info->si_addr))
+    return;
   if (pthread_getspecific(membership) && frame_command()) {
     if (signal == NUDGE) {
       if (is_in_bart(context)) {
@@ -112,27 +122,42 @@ static void handle(int signal, siginfo_t* info, void* opaque) {
   }
 }
 
+static void install(struct fault* fault) {
+  struct sigaction action;
+  sigaction(fault->signal, nullptr, &action);
+  /* Whoever has put a handler over a kept one passes signals on to it, so going over theirs would make a loop. */
+  if (fault->kept || action.sa_sigaction == handle)
+    return;
+  fault->previous = action;
+  action.sa_sigaction = handle;
+  action.sa_flags |= SA_SIGINFO | SA_ONSTACK;
+  sigaction(fault->signal, &action, nullptr);
+}
+
+void faults_keep(int signal) {
+  pthread_mutex_lock(&mutex);
+  install(fault_of(signal));
+  fault_of(signal)->kept = true;
+  pthread_mutex_unlock(&mutex);
+}
+
 void faults_begin(void) {
   faults_adopt_thread();
-  for (struct fault* fault = faults; fault < faults + FAULT_COUNT; fault++) {
-    struct sigaction action;
-    sigaction(fault->signal, nullptr, &action);
-    if (action.sa_sigaction == handle)
-      continue;
-    fault->previous = action;
-    action.sa_sigaction = handle;
-    action.sa_flags |= SA_SIGINFO | SA_ONSTACK;
-    sigaction(fault->signal, &action, nullptr);
-  }
+  pthread_mutex_lock(&mutex);
+  for (struct fault* fault = faults; fault < faults + FAULT_COUNT; fault++)
+    install(fault);
+  pthread_mutex_unlock(&mutex);
 }
 
 void faults_end(void) {
+  pthread_mutex_lock(&mutex);
   for (struct fault* fault = faults; fault < faults + FAULT_COUNT; fault++) {
     struct sigaction action;
     sigaction(fault->signal, nullptr, &action);
-    if (action.sa_sigaction == handle)
+    if (!fault->kept && action.sa_sigaction == handle)
       sigaction(fault->signal, &fault->previous, nullptr);
   }
+  pthread_mutex_unlock(&mutex);
   /* This thread goes back to Java, whose handlers expect its own stack. */
   void* member = pthread_getspecific(membership);
   pthread_setspecific(membership, nullptr);

@@ -12,4 +12,7 @@ void faults_nudge(void);
 /* Prepares an OpenMP worker. */
 void faults_adopt_thread(void);
 
+/* Handles a signal from now on, also while no command runs. */
+void faults_keep(int signal);
+
 #endif

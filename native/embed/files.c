@@ -1,12 +1,15 @@
 /* BART's files and mappings. A command can close or unmap only what it has opened, and leaves nothing open. */
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "arrays.h"
@@ -36,8 +39,37 @@ static const char* locate(const char* path, bool creating) {
   return staging_path(path, creating);
 }
 
+[[noreturn]] static void fail_to_write(const char* path, int cause) {
+  frame_fail(BARTJ_ABORTED, 1, "Cannot write %s: %s", path, strerror(cause));
+}
+
+/* toimg goes on as if it had written the file. Other commands complain, or were only filling a cache. */
+static void check_created(const char* path, bool failed) {
+  if (failed && inputs_command_is("toimg"))
+    fail_to_write(path, errno);
+}
+
 int contained_open(const char* path, int flags, mode_t mode) {
-  return track(open(locate(path, flags & O_CREAT), flags | O_CLOEXEC, mode));
+  int descriptor = open(locate(path, flags & O_CREAT), flags | O_CLOEXEC, mode);
+  check_created(path, descriptor < 0 && (flags & O_CREAT));
+  return track(descriptor);
+}
+
+/* Claims the blocks now, so that a full disk is an error with its name and not a fault in the middle of the work. */
+int contained_ftruncate(int descriptor, off_t bytes) {
+  struct stat old;
+  if (fstat(descriptor, &old) != 0)
+    return -1;
+  bool grows = S_ISREG(old.st_mode) && bytes > old.st_size;
+  if (grows && fallocate(descriptor, 0, old.st_size, bytes - old.st_size) == 0)
+    return 0;
+  bool full = grows && (errno == ENOSPC || errno == EDQUOT);
+  int cause = errno;
+  if (ftruncate(descriptor, full ? old.st_size : bytes) != 0)
+    fail_to_write(staging_name(&old), errno);
+  if (full)
+    fail_to_write(staging_name(&old), cause);
+  return 0;
 }
 
 int contained_openat(int folder, const char* path, int flags, mode_t mode) {
@@ -51,12 +83,28 @@ int contained_unlink(const char* path) { return staging_replace(path) ? 0 : unli
 
 FILE* contained_fopen(const char* path, const char* mode) {
   FILE* stream = fopen(mode[0] == 'a' ? path : locate(path, mode[0] == 'w'), mode);
+  check_created(path, !stream && mode[0] == 'w');
   if (stream)
     resources_add(close_stream, stream, stream);
   return stream;
 }
 
-int contained_fclose(FILE* stream) { return resources_remove(close_stream, stream) ? fclose(stream) : EOF; }
+/* BART looks at no result of writing to a stream. */
+int contained_fclose(FILE* stream) {
+  if (!resources_remove(close_stream, stream))
+    return EOF;
+  struct stat file = {};
+  fstat(fileno(stream), &file);
+  bool written = __fwriting(stream), failed = ferror(stream);
+  /* An earlier failure has left no cause behind, but one more byte meets the same one. */
+  errno = EIO;
+  if (written && failed)
+    fputc(0, stream);
+  int status = fclose(stream);
+  if (written && (failed || status != 0))
+    fail_to_write(staging_name(&file), errno);
+  return status;
+}
 
 char* contained_realpath(const char* path, char* result) {
   char resolved[PATH_MAX];

@@ -6,7 +6,13 @@
 
 #include "frames.h"
 
-enum { STACK_BYTES = 512 << 20, GUARD_BYTES = 4 << 20, SPAN_BYTES = STACK_BYTES + 2 * GUARD_BYTES };
+enum {
+  STACK_BYTES = 512 << 20,
+  GUARD_BYTES = 4 << 20,
+  SPAN_BYTES = STACK_BYTES + 2 * GUARD_BYTES,
+  /* The top of the stack, which most commands use. */
+  KEPT_BYTES = 1 << 20,
+};
 
 static pthread_key_t spans;
 
@@ -36,4 +42,10 @@ void stack_call(void (*body)(void*), void* argument) {
   /* On x86-64, glibc passes pointers through makecontext whole. */
   makecontext(&callee, (void (*)(void))body, 1, argument);
   swapcontext(&caller, &callee);
+}
+
+void stack_trim(void) {
+  char* span = pthread_getspecific(spans);
+  if (span)
+    madvise(span + GUARD_BYTES, STACK_BYTES - KEPT_BYTES, MADV_DONTNEED);
 }

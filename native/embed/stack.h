@@ -8,4 +8,7 @@
 /* Calls body on this thread's own such stack, which lasts until the thread ends. It runs inside a frame. */
 void stack_call(void (*body)(void*), void* argument);
 
+/* Gives the pages that a deep call has used on this thread's stack back to the system. */
+void stack_trim(void);
+
 #endif

@@ -12,7 +12,8 @@
 
 struct file {
   char* path;
-  /* Read and then written without an unlink between: `copy` and `join -a` update part of an existing array. */
+  /* Read and then written without an unlink between: `copy` and `join -a` update part of an existing array.
+   * Its header still gets a draft. */
   bool updated_in_place;
   /* Both null unless it has a draft. The target is the path with its links followed. */
   char* draft;
@@ -78,13 +79,25 @@ const char* staging_path(const char* path, bool creating) {
   struct file* file = find(path);
   if (file && !file->draft) {
     if (!creating)
-      file->updated_in_place = access(path, F_OK) == 0;
+      file->updated_in_place = !ends_with(path, ".hdr") && access(path, F_OK) == 0;
     else if (!file->updated_in_place)
       name_draft(file);
   }
   const char* result = file && file->draft ? file->draft : path;
   pthread_mutex_unlock(&mutex);
   return result;
+}
+
+const char* staging_name(const struct stat* opened) {
+  const char* name = "an output";
+  pthread_mutex_lock(&mutex);
+  for (struct file* file = newest; file; file = file->older) {
+    struct stat status;
+    if (stat(file->draft ?: file->path, &status) == 0 && status.st_ino == opened->st_ino && status.st_dev == opened->st_dev)
+      name = file->path;
+  }
+  pthread_mutex_unlock(&mutex);
+  return name;
 }
 
 void staging_update_in_place(const char* name) {

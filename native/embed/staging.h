@@ -4,9 +4,13 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/stat.h>
 
 /* The file to open in place of path. The result lasts until the command ends. */
 const char* staging_path(const char* path, bool creating);
+
+/* The path by which the command knows a file that it has opened, for messages. */
+const char* staging_name(const struct stat* opened);
 
 /* Has the command change the array of this name where it is, if it exists, since it adds to the old values. */
 void staging_update_in_place(const char* name);
