@@ -24,6 +24,11 @@ public final class SearchPath {
       return folders;
     }
     folders.add(cacheFolder() + "/env/lib");
+    // Python's bridge names its environment, in which pip and conda put MKL and FINUFFT.
+    String prefix = System.getProperty("bartj.prefix", "");
+    if (!prefix.isEmpty()) {
+      folders.add(prefix + "/lib");
+    }
     addBelow(folders, "CONDA_PREFIX", "/lib");
     addBelow(folders, "MKLROOT", "/lib");
     addBelow(folders, "MKLROOT", "/lib/intel64");
