@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.files.CflPair;
 import io.github.bartj.internal.files.PendingFile;
 import io.github.bartj.internal.memory.Ledger;
 import java.io.IOException;
@@ -42,6 +43,7 @@ public final class ArrayFiles {
           CFL,
           new RaFormat(),
           new NpyFormat(),
+          new NpzFormat(),
           new MatFormat(),
           new NiftiFormat(),
           new Hdf5Format(),
@@ -54,7 +56,7 @@ public final class ArrayFiles {
     return read(file, "");
   }
 
-  /** Reads one of the arrays in a MATLAB or HDF5 file; see {@link #find}. */
+  /** Reads one of the arrays in a MATLAB, HDF5 or {@code .npz} file; see {@link #find}. */
   public static ComplexArray read(Path file, String name) throws IOException {
     Entry entry = find(file, name);
     if (!Ledger.skipsWork()) {
@@ -136,7 +138,10 @@ public final class ArrayFiles {
   /** Writes an array, with its geometry if it has one and the format is NIfTI. */
   public static void write(Path file, ComplexArray array, @Nullable Geometry geometry)
       throws IOException {
-    write(file, array, geometry, false);
+    try (OutputFiles outputs = new OutputFiles()) {
+      outputs.write(file, array, geometry);
+      outputs.commit();
+    }
   }
 
   /**
@@ -144,32 +149,41 @@ public final class ArrayFiles {
    */
   public static void writeImage(Path file, ComplexArray image, @Nullable Geometry geometry)
       throws IOException {
-    write(file, image, geometry, true);
+    try (OutputFiles outputs = new OutputFiles()) {
+      outputs.writeImage(file, image, geometry);
+      outputs.commit();
+    }
   }
 
-  private static void write(
-      Path file, ComplexArray image, @Nullable Geometry geometry, boolean forViewers)
+  static void write(
+      OutputFiles outputs,
+      Path file,
+      ComplexArray image,
+      @Nullable Geometry geometry,
+      boolean forViewers)
       throws IOException {
     ArrayFormat format = formatToWrite(file);
     try (ComplexArray onHost = image.to(Device.cpu())) {
       if (Ledger.skipsWork()) {
         onHost.share(); // What an estimate leaves open is its output.
       } else if (format instanceof NiftiFormat nifti) {
-        nifti.write(file, onHost, geometry, forViewers);
+        nifti.write(outputs, file, onHost, geometry, forViewers);
       } else {
-        format.write(file, onHost);
+        format.write(outputs, file, onHost);
       }
-    } catch (IOException e) {
-      // The system's own message, as for a full disk, names no file.
-      boolean bare =
-          e.getClass() == IOException.class && !String.valueOf(e.getMessage()).contains(": ");
-      throw bare ? new IOException(file + ": cannot be written: " + e.getMessage(), e) : e;
     }
   }
 
   /** Throws if {@link #write} would refuse this name. Call it before a long computation. */
   public static void requireWritable(Path file) throws IOException {
-    PendingFile.requireWritable(formatToWrite(file).equals(CFL) ? CflFormat.dataFile(file) : file);
+    for (Path part : filesToWrite(file)) {
+      PendingFile.requireWritable(part);
+    }
+  }
+
+  /** Returns the files that {@link #write} makes for a name: itself, or BART's pair. */
+  public static List<Path> filesToWrite(Path file) throws IOException {
+    return formatToWrite(file).equals(CFL) ? CflPair.toWrite(file).files() : List.of(file);
   }
 
   /** Returns the known extensions, each with its dot. */
@@ -183,18 +197,18 @@ public final class ArrayFiles {
 
   private static ArrayFormat formatToRead(Path file) throws IOException {
     // BART adds its extensions to whatever name it is given, even one like image.png.
-    if (!Files.isRegularFile(file) && CflFormat.exists(file)) {
+    if (!Files.isRegularFile(file) && CflPair.isStem(file)) {
       return CFL;
     }
     Optional<ArrayFormat> format = byExtension(file);
-    boolean paired = format.isEmpty() ? CflFormat.exists(file) : format.get().equals(CFL);
+    boolean paired = format.isEmpty() ? CflPair.isStem(file) : format.get().equals(CFL);
     if (paired || !Files.isRegularFile(file)) {
-      if (format.isEmpty() && !paired && !Files.exists(CflFormat.dataFile(file))) {
+      if (format.isEmpty() && !paired && !Files.exists(CflPair.toRead(file).data())) {
         throw new IOException(
             file
                 + (Files.exists(file)
                     ? ": not a plain file"
-                    : ": no such file, nor " + file + ".hdr"));
+                    : ": no such file, nor " + CflPair.toRead(file).header()));
       }
       return format.orElse(CFL);
     }

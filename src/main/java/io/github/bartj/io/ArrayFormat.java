@@ -1,7 +1,6 @@
 package io.github.bartj.io;
 
 import io.github.bartj.array.ComplexArray;
-import io.github.bartj.internal.files.PendingFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,6 +31,6 @@ interface ArrayFormat {
     throw new IOException(file + ": this format cannot be mapped; read it instead");
   }
 
-  /** Writes through {@link PendingFile}, so that a failure leaves the old file. */
-  void write(Path file, ComplexArray array) throws IOException;
+  /** Writes to files that it opens among the outputs, whose owner commits them. */
+  void write(OutputFiles outputs, Path file, ComplexArray array) throws IOException;
 }

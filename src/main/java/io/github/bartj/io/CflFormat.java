@@ -5,24 +5,27 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.files.CflPair;
 import io.github.bartj.internal.files.ElementType;
-import io.github.bartj.internal.files.PendingFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** BART's pair of files: the sizes as text in {@code .hdr}, and complex64 in {@code .cfl}. */
 final class CflFormat implements PlainFormat {
-  private static final String HEADER = ".hdr";
-  private static final String DATA = ".cfl";
   private static final int MAX_HEADER_BYTES = 1 << 20;
+
+  /** BART refuses a header whose command runs past 4096 bytes, and a character takes up to 3. */
+  private static final int MAX_COMMAND_LENGTH = 1200;
+
   private static final Pattern SECTION =
       Pattern.compile("(?im)^\uFEFF?\\h*#\\h*Dimensions\\h*:?([^#]*)");
+  private static final Pattern LINE_BREAK = Pattern.compile("[\\v\\x00]");
+  private static final Pattern SPECIAL = Pattern.compile("[\\\\'\"$]");
 
   @Override
   public String name() {
@@ -31,30 +34,14 @@ final class CflFormat implements PlainFormat {
 
   @Override
   public List<String> extensions() {
-    return List.of(DATA, HEADER);
-  }
-
-  /** Whether there is a header for exactly this name, as BART would look for it. */
-  static boolean exists(Path name) {
-    return Files.exists(Path.of(name + HEADER));
-  }
-
-  static Path dataFile(Path name) {
-    return Path.of(stem(name) + DATA);
-  }
-
-  private static String stem(Path name) {
-    String text = name.toString();
-    String lower = text.toLowerCase(Locale.ROOT);
-    boolean extended = lower.endsWith(DATA) || lower.endsWith(HEADER);
-    return extended ? text.substring(0, text.length() - DATA.length()) : text;
+    return CflPair.EXTENSIONS;
   }
 
   @Override
   public Payload locate(Path name) throws IOException {
-    String stem = exists(name) && !Files.exists(name) ? name.toString() : stem(name);
-    Shape shape = readHeader(Path.of(stem + HEADER));
-    Path data = Path.of(stem + DATA);
+    CflPair pair = CflPair.toRead(name);
+    Shape shape = readHeader(pair.header());
+    Path data = pair.data();
     if (!Files.isRegularFile(data)) {
       throw new IOException(data + ": no such file, although its header exists");
     }
@@ -93,17 +80,30 @@ final class CflFormat implements PlainFormat {
   }
 
   @Override
-  public void write(Path name, ComplexArray array) throws IOException {
+  public void write(OutputFiles outputs, Path name, ComplexArray array) throws IOException {
     StringBuilder text = new StringBuilder("# Dimensions\n");
     for (long size : array.shape().sizes()) {
       text.append(size).append(' ');
     }
-    text.append("\n# Creator\nbartj\n");
-    try (PendingFile data = new PendingFile(dataFile(name));
-        PendingFile header = new PendingFile(Path.of(stem(name) + HEADER))) {
-      Component.BOTH.write(data.channel(), array);
-      header.write(UTF_8.encode(text.toString()));
-      PendingFile.commit(data, header);
+    if (!outputs.commandWords().isEmpty()) {
+      text.append("\n# Command\n").append(commandLine(outputs.commandWords()));
     }
+    text.append("\n# Creator\nbartj\n");
+    CflPair pair = CflPair.toWrite(name);
+    Component.BOTH.write(outputs.open(pair.data()).channel(), array);
+    outputs.open(pair.header()).write(UTF_8.encode(text.toString()));
+  }
+
+  /** Quotes as BART does, but keeps to one line, so that no word can pass for a section. */
+  private static String commandLine(List<String> words) {
+    StringBuilder line = new StringBuilder();
+    for (String word : words) {
+      String text = SPECIAL.matcher(LINE_BREAK.matcher(word).replaceAll(" ")).replaceAll("'$0");
+      boolean quoted = text.contains(" ") || text.contains("\t") || text.contains("'");
+      line.append(quoted ? '"' + text + '"' : text).append(' ');
+    }
+    return line.length() > MAX_COMMAND_LENGTH
+        ? line.substring(0, MAX_COMMAND_LENGTH) + "..."
+        : line.toString();
   }
 }

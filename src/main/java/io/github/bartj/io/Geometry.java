@@ -14,8 +14,10 @@ import java.util.Locale;
  * @param phase the step along axis 1
  * @param slice the step along axis 2, or from slice to slice if that axis has size 1
  * @param oriented false if only the steps' lengths are known
+ * @param timeStep the seconds from one frame of a series to the next, or 0 if they are not known
  */
-public record Geometry(Vector origin, Vector read, Vector phase, Vector slice, boolean oriented) {
+public record Geometry(
+    Vector origin, Vector read, Vector phase, Vector slice, boolean oriented, double timeStep) {
   /** A point or a step in space. */
   public record Vector(double x, double y, double z) {
     /** Returns the three floats at an offset in a file's header. */
@@ -69,6 +71,9 @@ public record Geometry(Vector origin, Vector read, Vector phase, Vector slice, b
 
   /** Refuses an origin that is not finite, and steps that span no volume. */
   public Geometry {
+    if (!(timeStep >= 0 && Double.isFinite(timeStep))) {
+      throw new IllegalArgumentException("the time step must be 0 or more, not " + timeStep);
+    }
     double volume = Math.abs(read.cross(phase).dot(slice));
     if (!(volume > 0 && Double.isFinite(volume + origin.length()))) {
       throw new IllegalArgumentException(
@@ -82,6 +87,16 @@ public record Geometry(Vector origin, Vector read, Vector phase, Vector slice, b
               + origin
               + " are no grid");
     }
+  }
+
+  /** Makes the geometry of an image that has no time step. */
+  public Geometry(Vector origin, Vector read, Vector phase, Vector slice, boolean oriented) {
+    this(origin, read, phase, slice, oriented, 0);
+  }
+
+  /** Returns the same grid with this many seconds from frame to frame. */
+  public Geometry withTimeStep(double seconds) {
+    return new Geometry(origin, read, phase, slice, oriented, seconds);
   }
 
   /** Returns the geometry of voxels whose size alone is known. */
@@ -110,17 +125,18 @@ public record Geometry(Vector origin, Vector read, Vector phase, Vector slice, b
 
   /** Returns the geometry of the part of the image that starts at these indices. */
   public Geometry from(double i, double j, double k) {
-    return new Geometry(position(i, j, k), read, phase, slice, oriented);
+    return new Geometry(position(i, j, k), read, phase, slice, oriented, timeStep);
   }
 
   @Override
   public String toString() {
     return String.format(
         Locale.ROOT,
-        "%.4g x %.4g x %.4g mm, %s",
+        "%.4g x %.4g x %.4g mm, %s%s",
         read.length(),
         phase.length(),
         slice.length(),
-        oriented ? "the first at " + origin : "orientation unknown");
+        oriented ? "the first at " + origin : "orientation unknown",
+        timeStep > 0 ? String.format(Locale.ROOT, ", %.4g s a frame", timeStep) : "");
   }
 }

@@ -52,33 +52,30 @@ final class Hdf5Format implements ArrayFormat {
 
   @Override
   public ComplexArray read(Path file, String name) throws IOException {
-    Shape shape = Hdf5.use(file, hdf -> named(hdf, name).entry().shape());
-    // Allocated outside, so that a lack of memory is not taken for damage.
-    try (ComplexArray array = ComplexArray.allocate(shape)) {
-      return Hdf5.use(
-          file,
-          hdf -> {
-            Located found = named(hdf, name);
-            found.entry().shape().require(shape, name);
+    return Hdf5.use(
+        file,
+        hdf -> {
+          Located found = named(hdf, name);
+          try (ComplexArray array = ComplexArray.allocate(found.entry().shape())) {
             long target = View.of(array).address();
             for (Dataset dataset : found.datasets()) {
               hdf.read(dataset, 0, hdf.sizes(dataset)[0], target);
               target += array.nbytes() / found.datasets().size();
             }
             return array.share();
-          });
-    }
+          }
+        });
   }
 
   private static Located named(Hdf5 hdf, String name) throws IOException {
     return locate(hdf).stream()
         .filter(one -> one.entry().name().equals(name))
         .findFirst()
-        .orElseThrow();
+        .orElseThrow(() -> hdf.input().failure("has changed since it was opened"));
   }
 
   @Override
-  public void write(Path file, ComplexArray array) throws IOException {
+  public void write(OutputFiles outputs, Path file, ComplexArray array) throws IOException {
     throw inputOnly(file);
   }
 

@@ -53,7 +53,7 @@ final class MatFormat implements ArrayFormat {
 
   /** Writes one complex single array named {@code data}. */
   @Override
-  public void write(Path file, ComplexArray array) throws IOException {
+  public void write(OutputFiles outputs, Path file, ComplexArray array) throws IOException {
     Shape shape = array.shape();
     int rank = Math.max(2, shape.rank());
     long partBytes = shape.elements() * Float.BYTES;
@@ -72,14 +72,12 @@ final class MatFormat implements ArrayFormat {
       header.putInt(axis < rank ? (int) shape.size(axis) : 0);
     }
     header.putShort((short) MatReader.INT8).putShort((short) VARIABLE.length).put(VARIABLE);
-    try (PendingFile output = new PendingFile(file)) {
-      output.write(header.flip());
-      for (Component part : List.of(Component.REAL, Component.IMAGINARY)) {
-        output.write(header.clear().putInt(MatReader.SINGLE).putInt((int) partBytes).flip());
-        part.write(output.channel(), array);
-        output.write(ByteBuffer.allocate((int) (MatReader.padded(partBytes) - partBytes)));
-      }
-      output.commit();
+    PendingFile output = outputs.open(file);
+    output.write(header.flip());
+    for (Component part : List.of(Component.REAL, Component.IMAGINARY)) {
+      output.write(header.clear().putInt(MatReader.SINGLE).putInt((int) partBytes).flip());
+      part.write(output.channel(), array);
+      output.write(ByteBuffer.allocate((int) (MatReader.padded(partBytes) - partBytes)));
     }
   }
 }

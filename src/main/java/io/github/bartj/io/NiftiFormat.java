@@ -80,11 +80,16 @@ final class NiftiFormat implements ArrayFormat {
   }
 
   @Override
-  public void write(Path file, ComplexArray array) throws IOException {
-    write(file, array, null, false);
+  public void write(OutputFiles outputs, Path file, ComplexArray array) throws IOException {
+    write(outputs, file, array, null, false);
   }
 
-  void write(Path file, ComplexArray array, @Nullable Geometry geometry, boolean magnitudes)
+  void write(
+      OutputFiles outputs,
+      Path file,
+      ComplexArray array,
+      @Nullable Geometry geometry,
+      boolean magnitudes)
       throws IOException {
     ComplexArray image =
         array.size(Axis.PHASE2) == 1 ? array.transpose(Axis.PHASE2, Axis.SLICE) : array;
@@ -98,16 +103,13 @@ final class NiftiFormat implements ArrayFormat {
           file + ": NIfTI holds 7 axes of up to 32767 positions, and not " + array.shape());
     }
     boolean complex = !magnitudes && !Component.isReal(array);
-    try (PendingFile output = new PendingFile(file)) {
-      OutputStream plain = Channels.newOutputStream(output.channel());
-      boolean packs = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
-      try (OutputStream stream = packs ? new QuickGzip(plain) : plain) {
-        stream.write(NiftiHeader.encode(sizes, complex, geometry).array());
-        Component part =
-            complex ? Component.BOTH : magnitudes ? Component.MAGNITUDE : Component.REAL;
-        part.write(Channels.newChannel(stream), image);
-      }
-      output.commit();
+    PendingFile output = outputs.open(file);
+    OutputStream plain = Channels.newOutputStream(output.channel());
+    boolean packs = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
+    try (OutputStream stream = packs ? new QuickGzip(plain) : plain) {
+      stream.write(NiftiHeader.encode(sizes, complex, geometry).array());
+      Component part = complex ? Component.BOTH : magnitudes ? Component.MAGNITUDE : Component.REAL;
+      part.write(Channels.newChannel(stream), image);
     }
   }
 

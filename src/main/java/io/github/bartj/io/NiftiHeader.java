@@ -37,6 +37,7 @@ record NiftiHeader(
 
   private static final int SCANNER_COORDINATES = 1;
   private static final int MILLIMETRES = 2;
+  private static final int SECONDS = 8;
   private static final Map<Integer, ElementType> TYPES =
       Map.ofEntries(
           Map.entry(2, ElementType.UINT8),
@@ -70,7 +71,9 @@ record NiftiHeader(
     long axes = wide ? bytes.getLong(16) : bytes.getShort(40);
     int code = bytes.getShort(wide ? 12 : 70);
     ElementType type = TYPES.get(code);
-    double offset = wide ? (double) bytes.getLong(168) : bytes.getFloat(108);
+    double stated = wide ? (double) bytes.getLong(168) : bytes.getFloat(108);
+    // The standard takes any smaller offset to mean the first byte after the extension flags.
+    double offset = stated >= 0 ? Math.max(stated, length + 4) : stated;
     if (axes < 1 || axes > MAX_AXES || type == null || !(offset >= length && offset < 0x1p50)) {
       throw new IOException(
           file
@@ -89,13 +92,14 @@ record NiftiHeader(
     double slope = scaling.applyAsDouble(0);
     double intercept = scaling.applyAsDouble(1);
     boolean scaled = slope != 0 && Double.isFinite(slope);
+    double timeStep = axes > 3 && sizes[3] > 1 ? parseTimeStep(bytes, wide) : 0;
     return new NiftiHeader(
         Payload.shapeOf(file, sizes),
         Numbers.of(type, bytes.order()),
         (long) offset,
         scaled ? slope : 1,
         scaled && Double.isFinite(intercept) ? intercept : 0,
-        parseGeometry(bytes, wide));
+        parseGeometry(bytes, wide).map(grid -> grid.withTimeStep(timeStep)));
   }
 
   /** Returns a NIfTI-1 header and the four bytes that say that no extension follows. */
@@ -111,6 +115,9 @@ record NiftiHeader(
     header.put(148, "bartj".getBytes(US_ASCII)).put(344, "n+1".getBytes(US_ASCII));
     if (geometry != null) {
       encodeGeometry(header, geometry);
+      if (geometry.timeStep() > 0 && sizes.length > 3) {
+        header.put(123, (byte) (MILLIMETRES | SECONDS)).putFloat(92, (float) geometry.timeStep());
+      }
     }
     return header;
   }
@@ -167,6 +174,20 @@ record NiftiHeader(
     double[] row = products[best];
     double divisor = (row[0] < 0 ? -2 : 2) * Math.sqrt(row[best]);
     return new double[] {row[0] / divisor, row[1] / divisor, row[2] / divisor, row[3] / divisor};
+  }
+
+  /** A step without a unit is in seconds, as FSL reads it, unless it is the placeholder 1. */
+  private static double parseTimeStep(ByteBuffer bytes, boolean wide) {
+    double step = reals(bytes, wide, 76, 104).applyAsDouble(4);
+    double seconds =
+        switch ((wide ? bytes.getInt(500) : bytes.get(123)) & 0x38) {
+          case 0 -> step == 1 ? 0 : step;
+          case SECONDS -> step;
+          case 16 -> step / 1e3;
+          case 24 -> step / 1e6;
+          default -> 0;
+        };
+    return seconds > 0 && Double.isFinite(seconds) ? seconds : 0;
   }
 
   private static Optional<Geometry> parseGeometry(ByteBuffer bytes, boolean wide) {

@@ -19,8 +19,17 @@ import java.util.regex.Pattern;
 /** NumPy's files. NumPy's axis i is axis i here, in either memory order, as in BART's wrapper. */
 final class NpyFormat implements PlainFormat {
   private static final String MAGIC = "\u0093NUMPY";
-  private static final int MAX_HEADER_BYTES = 1 << 16;
+  static final int MAX_HEADER_BYTES = 1 << 16;
   private static final int ALIGNMENT = 64;
+
+  /** A valid file that holds text, objects or nothing. */
+  static final class NotNumbers extends IOException {
+    private static final long serialVersionUID = 1;
+
+    NotNumbers(String message) {
+      super(message);
+    }
+  }
 
   @Override
   public String name() {
@@ -39,7 +48,12 @@ final class NpyFormat implements PlainFormat {
 
   @Override
   public Payload locate(Path file) throws IOException {
-    ByteBuffer bytes = Payload.start(file, MAX_HEADER_BYTES);
+    return parse(file, Payload.start(file, MAX_HEADER_BYTES));
+  }
+
+  /** Takes the first bytes of the file, or of a member of an archive. */
+  static Payload parse(Path file, ByteBuffer bytes) throws IOException {
+    bytes.order(LITTLE_ENDIAN);
     String start = ISO_8859_1.decode(bytes.duplicate().clear()).toString();
     if (start.length() < MAGIC.length() + 6 || !start.startsWith(MAGIC)) {
       throw new IOException(file + ": not a NumPy .npy file");
@@ -86,11 +100,14 @@ final class NpyFormat implements PlainFormat {
     String found = description.isEmpty() ? "records" : "'" + description + "'";
     return type.orElseThrow(
         () ->
-            new IOException(
+            new NotNumbers(
                 file + ": holds " + found + ", not plain numbers; save it as np.complex64"));
   }
 
   private static Shape shapeOf(Path file, String tuple) throws IOException {
+    if (tuple.matches("(?s).*\\b0L?\\b.*")) {
+      throw new NotNumbers(file + ": the shape (" + tuple + ") has an axis of size 0");
+    }
     try {
       return Payload.shapeOf(
           file,
@@ -105,8 +122,13 @@ final class NpyFormat implements PlainFormat {
   }
 
   @Override
-  public void write(Path file, ComplexArray array) throws IOException {
-    Shape shape = array.shape();
+  public void write(OutputFiles outputs, Path file, ComplexArray array) throws IOException {
+    PendingFile output = outputs.open(file);
+    output.write(header(array.shape()));
+    Component.BOTH.write(output.channel(), array);
+  }
+
+  static ByteBuffer header(Shape shape) {
     StringBuilder text = new StringBuilder("{'descr': '<c8', 'fortran_order': True, 'shape': (");
     for (int axis = 0; axis < shape.rank(); axis++) {
       text.append(shape.size(axis)).append(", ");
@@ -118,10 +140,6 @@ final class NpyFormat implements PlainFormat {
     ByteBuffer header = ByteBuffer.allocate(preamble + text.length()).order(LITTLE_ENDIAN);
     header.put(MAGIC.getBytes(ISO_8859_1)).put((byte) 1).put((byte) 0);
     header.putShort((short) text.length()).put(text.toString().getBytes(ISO_8859_1));
-    try (PendingFile output = new PendingFile(file)) {
-      output.write(header.flip());
-      Component.BOTH.write(output.channel(), array);
-      output.commit();
-    }
+    return header.flip();
   }
 }

@@ -14,9 +14,11 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.nio.channels.ReadableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Optional;
 
 /**
  * The plain run of numbers that follows a file's header.
@@ -44,11 +46,22 @@ record Payload(
     }
   }
 
+  ArrayFiles.Entry entry(String name) {
+    return new ArrayFiles.Entry(name, shape, numbers().describe(), Optional.empty());
+  }
+
   ComplexArray read() throws IOException {
     requireLength();
-    ComplexArray array = ComplexArray.allocate(shape);
     try (FileChannel channel = FileChannel.open(file)) {
-      numbers().read(file, channel.position(offset), View.of(array).address(), shape.elements());
+      return read(channel.position(offset));
+    }
+  }
+
+  /** Reads from a source that stands at the first number. */
+  ComplexArray read(ReadableByteChannel source) throws IOException {
+    ComplexArray array = ComplexArray.allocate(shape);
+    try {
+      numbers().read(file, source, View.of(array).address(), shape.elements());
     } catch (IOException | RuntimeException e) {
       array.close();
       throw e;
@@ -93,7 +106,12 @@ record Payload(
   }
 
   void requireLength() throws IOException {
-    long found = Files.size(file) - offset;
+    requireLength(Files.size(file));
+  }
+
+  /** Takes the bytes of the header and the numbers together. */
+  void requireLength(long bytes) throws IOException {
+    long found = bytes - offset;
     long needed = shape.elements() * type.bytes();
     if (found != needed) {
       throw new IOException(

@@ -6,8 +6,9 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.internal.files.PendingFile;
 import java.awt.image.BufferedImage;
 import java.awt.image.DataBufferByte;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.channels.Channels;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import javax.imageio.ImageIO;
@@ -26,10 +27,28 @@ public final class Pictures {
 
   private Pictures() {}
 
+  /**
+   * Shows a complex array as {@link #magnitude(ComplexArray)} does, and a real one with its signs:
+   * black is then the 99.5th percentile of the negative values, and white that of the positive.
+   */
+  public static BufferedImage of(ComplexArray array) {
+    float[] parts = parts(array);
+    float[] values = new float[parts.length / 2];
+    for (int i = 0; i < values.length; i++) {
+      if (parts[2 * i + 1] != 0) {
+        return fromZero(array.shape(), magnitudes(parts));
+      }
+      values[i] = parts[2 * i];
+    }
+    double black = -reach(values, -1);
+    return black == 0
+        ? fromZero(array.shape(), values)
+        : montage(array.shape(), values, black, reach(values, 1));
+  }
+
   /** Shows magnitudes from 0 to the 99.5th percentile. One that is not a number is black. */
   public static BufferedImage magnitude(ComplexArray array) {
-    float[] magnitudes = magnitudes(array);
-    return montage(array.shape(), magnitudes, 0, whiteLevel(magnitudes));
+    return fromZero(array.shape(), magnitudes(parts(array)));
   }
 
   /** Shows magnitudes between those that are to be black and white. */
@@ -38,29 +57,44 @@ public final class Pictures {
       throw new IllegalArgumentException(
           "black (" + black + ") must be below white (" + white + ")");
     }
-    return montage(array.shape(), magnitudes(array), black, white);
+    return montage(array.shape(), magnitudes(parts(array)), black, white);
   }
 
   /** Writes a picture as PNG. A file that exists is replaced once the new one is whole. */
   public static void write(Path file, BufferedImage picture) throws IOException {
     try (PendingFile output = new PendingFile(file)) {
-      // ImageIO's default stream needs a temporary folder.
-      try (ImageOutputStream stream =
-          new MemoryCacheImageOutputStream(Channels.newOutputStream(output.channel()))) {
-        if (!ImageIO.write(picture, "png", stream)) {
-          throw new IOException(file + ": PNG cannot hold this kind of picture");
-        }
-      }
+      encode(output, file, picture);
       output.commit();
+    } catch (IOException e) {
+      throw PendingFile.named(file, e);
     }
   }
 
-  private static float[] magnitudes(ComplexArray array) {
+  static void encode(PendingFile output, Path file, BufferedImage picture) throws IOException {
+    // ImageIO would hide the cause of a failure to write, and its default stream needs a folder.
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ImageOutputStream stream = new MemoryCacheImageOutputStream(bytes)) {
+      if (!ImageIO.write(picture, "png", stream)) {
+        throw new IOException(file + ": PNG cannot hold this kind of picture");
+      }
+    }
+    output.write(ByteBuffer.wrap(bytes.toByteArray()));
+  }
+
+  private static BufferedImage fromZero(Shape shape, float[] values) {
+    double white = reach(values, 1);
+    return montage(shape, values, 0, white > 0 ? white : 1);
+  }
+
+  private static float[] parts(ComplexArray array) {
     if (array.shape().elements() > MAX_ELEMENTS) {
       throw new IllegalArgumentException(
           array + " has more than 2^28 elements, too many for one picture; take slices of it");
     }
-    float[] parts = array.toFloatArray();
+    return array.toFloatArray();
+  }
+
+  private static float[] magnitudes(float[] parts) {
     float[] magnitudes = new float[parts.length / 2];
     for (int i = 0; i < magnitudes.length; i++) {
       double real = parts[2 * i];
@@ -70,21 +104,24 @@ public final class Pictures {
     return magnitudes;
   }
 
-  /** Zeros are left out, so that neither a mask nor undersampling shifts the window. */
-  private static double whiteLevel(float[] magnitudes) {
-    float[] sample = new float[Math.min(magnitudes.length, QUANTILE_SAMPLES)];
-    int step = Math.ceilDiv(magnitudes.length, sample.length);
+  /**
+   * How far the values of one sign go, or 0 if there are none. Zeros are left out, so that neither
+   * a mask nor undersampling shifts the window.
+   */
+  private static double reach(float[] values, int sign) {
+    float[] sample = new float[Math.min(values.length, QUANTILE_SAMPLES)];
+    int step = Math.ceilDiv(values.length, sample.length);
     int count = 0;
-    for (int first = 0; first < magnitudes.length; first += step) {
-      for (int i = first; i < Math.min(first + step, magnitudes.length); i++) {
-        if (magnitudes[i] > 0 && Float.isFinite(magnitudes[i])) {
-          sample[count++] = magnitudes[i];
+    for (int first = 0; first < values.length; first += step) {
+      for (int i = first; i < Math.min(first + step, values.length); i++) {
+        if (sign * values[i] > 0 && Float.isFinite(values[i])) {
+          sample[count++] = sign * values[i];
           break;
         }
       }
     }
     Arrays.sort(sample, 0, count);
-    return count == 0 ? 1 : sample[(int) (WHITE_QUANTILE * count)];
+    return count == 0 ? 0 : sample[(int) (WHITE_QUANTILE * count)];
   }
 
   private static BufferedImage montage(Shape shape, float[] values, double black, double white) {

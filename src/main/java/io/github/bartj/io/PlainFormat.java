@@ -4,7 +4,6 @@ import io.github.bartj.array.ComplexArray;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 
 /** A format whose header describes one uncompressed run of numbers. */
 interface PlainFormat extends ArrayFormat {
@@ -15,8 +14,7 @@ interface PlainFormat extends ArrayFormat {
   default List<ArrayFiles.Entry> list(Path file) throws IOException {
     Payload payload = locate(file);
     payload.requireLength();
-    String type = payload.numbers().describe();
-    return List.of(new ArrayFiles.Entry("", payload.shape(), type, Optional.empty()));
+    return List.of(payload.entry(""));
   }
 
   @Override

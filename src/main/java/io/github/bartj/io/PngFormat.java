@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** A picture of the magnitudes, to look at. */
+/** A picture, to look at. */
 final class PngFormat implements ArrayFormat {
   @Override
   public String name() {
@@ -32,7 +32,7 @@ final class PngFormat implements ArrayFormat {
   }
 
   @Override
-  public void write(Path file, ComplexArray array) throws IOException {
-    Pictures.write(file, Pictures.magnitude(array));
+  public void write(OutputFiles outputs, Path file, ComplexArray array) throws IOException {
+    Pictures.encode(outputs.open(file), file, Pictures.of(array));
   }
 }

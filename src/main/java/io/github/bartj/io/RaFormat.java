@@ -55,17 +55,15 @@ final class RaFormat implements PlainFormat {
   }
 
   @Override
-  public void write(Path file, ComplexArray array) throws IOException {
+  public void write(OutputFiles outputs, Path file, ComplexArray array) throws IOException {
     long[] sizes = array.shape().sizes();
     long[] fields = {
       MAGIC, 0, COMPLEX, ElementType.COMPLEX64.bytes(), array.nbytes(), sizes.length
     };
     ByteBuffer header = ByteBuffer.allocate((FIELDS + sizes.length) * Long.BYTES);
     header.order(LITTLE_ENDIAN).asLongBuffer().put(fields).put(sizes);
-    try (PendingFile output = new PendingFile(file)) {
-      output.write(header);
-      Component.BOTH.write(output.channel(), array);
-      output.commit();
-    }
+    PendingFile output = outputs.open(file);
+    output.write(header);
+    Component.BOTH.write(output.channel(), array);
   }
 }

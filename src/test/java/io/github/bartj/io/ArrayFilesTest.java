@@ -89,7 +89,7 @@ class ArrayFilesTest {
   void drawsAStackAsAMontageWithTheFirstAxisDownwards() throws IOException {
     Path file = folder.resolve("stack.png");
     double[] values = {
-      1, 2, 3, 4, -5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 255, Double.NaN
+      1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 255, Double.NaN
     };
     try (ComplexArray stack = ComplexArray.ofReal(Shape.of(1, 2, 2, 5), values)) {
       ArrayFiles.write(file, stack);

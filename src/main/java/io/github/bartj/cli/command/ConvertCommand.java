@@ -6,6 +6,7 @@ import io.github.bartj.cli.recon.InputOptions;
 import io.github.bartj.cli.support.Outputs;
 import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.io.ArrayFiles;
+import io.github.bartj.io.OutputFiles;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.memory.Memory;
 import io.github.bartj.raw.Scan;
@@ -85,9 +86,14 @@ final class ConvertCommand implements Callable<Integer> {
       if (separate != null) {
         Outputs.require(beside, input);
       }
-      ArrayFiles.write(output, kspace);
+      try (OutputFiles files = new OutputFiles()) {
+        files.write(output, kspace);
+        if (separate != null) {
+          files.write(beside, separate);
+        }
+        files.commit();
+      }
       if (separate != null) {
-        ArrayFiles.write(beside, separate);
         spec.commandLine().getOut().println("The separate calibration lines are in " + beside);
       }
     }

@@ -1,13 +1,18 @@
 package io.github.bartj.cli.fast;
 
+import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
 import io.github.bartj.bart.Bart;
 import io.github.bartj.bart.BartException;
 import io.github.bartj.internal.CommandDescription;
 import io.github.bartj.internal.CommandDescription.Argument;
 import io.github.bartj.internal.CommandDescription.Field;
+import io.github.bartj.internal.files.CflPair;
 import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.io.ArrayFiles;
+import io.github.bartj.io.Geometry;
+import io.github.bartj.io.OutputFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +23,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets BART's commands take names that end in an extension. {@code .cfl} and {@code .hdr} are
@@ -29,6 +35,7 @@ public final class FileArguments implements AutoCloseable {
 
   private final List<String> words = new ArrayList<>();
   private final List<ComplexArray> inputs = new ArrayList<>();
+  private final List<ArrayFiles.Entry> images = new ArrayList<>();
   private final List<Path> outputs = new ArrayList<>();
 
   /** Takes a command line that starts with the command's name. */
@@ -64,9 +71,28 @@ public final class FileArguments implements AutoCloseable {
   }
 
   public void write(Bart.Result result) throws IOException {
-    for (int i = 0; i < outputs.size(); i++) {
-      ArrayFiles.write(outputs.get(i), result.output(i));
+    try (OutputFiles files = new OutputFiles()) {
+      for (int i = 0; i < outputs.size(); i++) {
+        files.write(outputs.get(i), result.output(i), geometryOf(result.output(i).shape()));
+      }
+      files.commit();
     }
+  }
+
+  /** That of the first input with the same voxels. Its time step goes with its frames. */
+  private @Nullable Geometry geometryOf(Shape output) {
+    for (ArrayFiles.Entry input : images) {
+      if (input.geometry().isPresent() && voxels(input.shape()).equals(voxels(output))) {
+        boolean framesStay =
+            output.size(Axis.COIL) > 1 || output.elements() == input.shape().elements();
+        return framesStay ? input.geometry().get() : input.geometry().get().withTimeStep(0);
+      }
+    }
+    return null;
+  }
+
+  private static Shape voxels(Shape shape) {
+    return shape.only(Axis.READ, Axis.PHASE1, Axis.PHASE2, Axis.SLICE);
   }
 
   private static boolean needsTranslation(List<String> line) {
@@ -151,14 +177,18 @@ public final class FileArguments implements AutoCloseable {
       return name;
     }
     Path file = Path.of(name);
-    if (!type.equals("OUTFILE") && !Files.exists(file) && Files.exists(Path.of(name + ".hdr"))) {
+    if (!type.equals("OUTFILE") && !Files.exists(file) && CflPair.isStem(file)) {
       return name;
     }
-    if (name.endsWith(".cfl") || name.endsWith(".hdr")) {
-      return name.substring(0, name.lastIndexOf('.'));
+    if (CflPair.hasExtension(file)) {
+      CflPair pair = type.equals("INFILE") ? CflPair.toRead(file) : CflPair.toWrite(file);
+      if (pair.hasBartsNames()) {
+        return CflPair.stem(file);
+      }
     }
     return switch (type) {
       case "INFILE" -> {
+        images.add(ArrayFiles.find(file, ""));
         inputs.add(ArrayFiles.open(file, ""));
         MappedFile.stream(inputs.getLast());
         yield "{}";

@@ -10,6 +10,8 @@ import io.jhdf.api.Node;
 import io.jhdf.api.dataset.ChunkedDataset;
 import io.jhdf.api.dataset.ContiguousDataset;
 import io.jhdf.dataset.DatasetBase;
+import io.jhdf.exceptions.HdfException;
+import io.jhdf.filter.FilterManager;
 import io.jhdf.object.datatype.CompoundDataType;
 import io.jhdf.object.datatype.CompoundDataType.CompoundDataMember;
 import io.jhdf.object.datatype.DataType;
@@ -43,6 +45,10 @@ public final class Hdf5 {
   private static final int MAX_NODES = 100_000;
   private static final int RUN_BYTES = 1 << 20;
   private static final int MAX_MAPPED_BYTES = 1 << 28;
+
+  static {
+    FilterManager.addFilter(new Fletcher32());
+  }
 
   private final InputFile input;
   private final HdfFile file;
@@ -78,7 +84,7 @@ public final class Hdf5 {
     return recognises(ISO_8859_1.decode(input.read(0, bytes, "its start")).toString());
   }
 
-  /** Opens the file for one use, and reports whatever jHDF trips over as damage. */
+  /** Opens the file for one use, and reports whatever jHDF itself trips over as damage. */
   public static <T> T use(Path path, Use<T> use) throws IOException {
     try (InputFile input = new InputFile(path);
         Arena arena = Arena.ofShared()) {
@@ -95,6 +101,9 @@ public final class Hdf5 {
             path + ": is damaged, or its HDF5 structure outgrows the Java heap", e);
       }
     } catch (RuntimeException | StackOverflowError | InternalError e) {
+      if (e instanceof RuntimeException unchecked && !cameFromJhdf(unchecked)) {
+        throw unchecked;
+      }
       // Only jHDF's own messages are about the structure; others may quote the file's text.
       String detail = "";
       for (Throwable cause = e; cause != null; cause = cause.getCause()) {
@@ -104,6 +113,22 @@ public final class Hdf5 {
       }
       throw new IOException(path + ": the HDF5 structure is damaged or unsupported" + detail, e);
     }
+  }
+
+  /**
+   * On a damaged file jHDF throws the same exceptions as a defect of ours would, and its datasets
+   * parse lazily, inside our callers' code. Only the place tells them apart.
+   */
+  private static boolean cameFromJhdf(RuntimeException failure) {
+    for (StackTraceElement frame : failure.getStackTrace()) {
+      if (frame.getClassName().startsWith("io.jhdf.")) {
+        return true;
+      }
+      if (frame.getClassName().startsWith("io.github.bartj.")) {
+        return failure instanceof HdfException;
+      }
+    }
+    return true; // The JVM drops the trace of an exception that it has thrown often.
   }
 
   /**
@@ -170,7 +195,8 @@ public final class Hdf5 {
   /** Returns a dataset's sizes, slowest first, once it is sure that the file can hold so much. */
   public long[] sizes(Dataset dataset) throws IOException {
     long[] sizes = dataset.getDimensionsAsLong();
-    double bytes = dataset.getDataType().getSize();
+    int element = dataset.getDataType().getSize();
+    double bytes = element < 1 ? Double.POSITIVE_INFINITY : element;
     for (long size : sizes) {
       bytes *= size < 0 ? Double.POSITIVE_INFINITY : (double) size;
     }
@@ -231,8 +257,7 @@ public final class Hdf5 {
         }
       }
       case DatasetBase compact when count > 0 -> {
-        int start = Math.toIntExact(from * row * bytes);
-        sink.accept(0, compact.getDataBuffer().slice(start, Math.toIntExact(count * bytes)));
+        sink.accept(0, part(compact.getDataBuffer(), from * row * bytes, count * bytes));
       }
       default -> {}
     }
@@ -245,6 +270,9 @@ public final class Hdf5 {
     int last = sizes.length - 1;
     if (chunk.length != sizes.length || Arrays.stream(chunk).anyMatch(size -> size < 1)) {
       throw input.failure("is damaged: a dataset's chunks have no valid shape");
+    }
+    if (Arrays.stream(sizes).anyMatch(size -> size > Integer.MAX_VALUE)) {
+      throw input.failure("has a chunked dataset with an axis of 2^31 positions or more");
     }
     long[] lower = new long[sizes.length];
     long[] upper = sizes.clone();
@@ -271,10 +299,16 @@ public final class Hdf5 {
           inChunk = inChunk * chunk[axis] + at[axis] - corner[axis];
           inAll = inAll * sizes[axis] + at[axis] - lower[axis];
         }
-        int length = Math.toIntExact((end[last] - start[last]) * bytes);
-        sink.accept(inAll, data.slice(Math.toIntExact(inChunk * bytes), length));
+        sink.accept(inAll, part(data, inChunk * bytes, (end[last] - start[last]) * bytes));
       } while (advance(at, start, end, single, last - 1));
     } while (advance(corner, firstCorner, upper, chunk, last));
+  }
+
+  private ByteBuffer part(ByteBuffer data, long start, long bytes) throws IOException {
+    if (start < 0 || bytes < 0 || bytes > data.limit() - start) {
+      throw input.failure("is damaged: a dataset holds fewer bytes than its sizes take");
+    }
+    return data.slice((int) start, (int) bytes);
   }
 
   /** Counts on along the axes up to the given one, which is the fastest. */

@@ -36,8 +36,10 @@ class SystemOpenBlasTest {
 
   @Test
   void nothingIsReadPastAnArrayAndTheResultsAreThoseOfTheReferenceLapack() {
-    Path libraries = BartExecutable.cache().resolve("libopenblas0-pthread/usr/lib/x86_64-linux-gnu");
-    assumeTrue(Files.isDirectory(libraries), "Debian's OpenBLAS is missing: scripts/test unpacks it");
+    Path libraries =
+        BartExecutable.cache().resolve("libopenblas0-pthread/usr/lib/x86_64-linux-gnu");
+    assumeTrue(
+        Files.isDirectory(libraries), "Debian's OpenBLAS is missing: scripts/test unpacks it");
     ForkedJvm.of(SystemOpenBlasTest.class)
         .env("LD_LIBRARY_PATH", libraries.toString())
         .env("BARTJ_LIBRARY_PATH", libraries.resolve("openblas-pthread").toString())
@@ -60,7 +62,8 @@ class SystemOpenBlasTest {
     // Its matrix of 288 x 288 fills whole pages of a pooled block, at an offset that changes.
     ComplexArray kspace = Bart.run("phantom -x16 -s8 -k {out}").output();
     for (int round = 0; round < 4; round++) {
-      compare(() -> ArrayMath.rss(Bart.run("ecalib -m1 -r10 {} {out}", kspace).output(), Axis.COIL));
+      compare(
+          () -> ArrayMath.rss(Bart.run("ecalib -m1 -r10 {} {out}", kspace).output(), Axis.COIL));
     }
   }
 
