@@ -16,11 +16,25 @@ int threads_count(void) { return thread_count; }
 
 void threads_share_runtime(void) { dlopen(OPENMP_RUNTIME, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL); }
 
-// OpenMP keeps these settings for each calling thread.
+// OpenMP keeps these settings for each calling thread. Other users of the runtime, such as PyTorch, read them too.
+static _Thread_local struct {
+  int depth, count, levels;
+} caller;
+
 static int apply(int count) {
+  if (caller.depth++ == 0) {
+    caller.count = omp_get_max_threads();
+    caller.levels = omp_get_max_active_levels();
+  }
   omp_set_num_threads(count);
   omp_set_max_active_levels(1);
   return count;
+}
+
+static void restore(void) {
+  if (--caller.depth > 0) return;
+  omp_set_num_threads(caller.count);
+  omp_set_max_active_levels(caller.levels);
 }
 
 void backends_enter(void) {
@@ -29,7 +43,10 @@ void backends_enter(void) {
   policy_begin_command();
 }
 
-void backends_leave(void) { command_runs = false; }
+void backends_leave(void) {
+  restore();
+  command_runs = false;
+}
 
 int threads_enter(bool threaded) {
   int count = thread_count;
@@ -37,6 +54,7 @@ int threads_enter(bool threaded) {
 }
 
 void threads_leave(int granted) {
+  restore();
   if (granted > 1) atomic_flag_clear(&team_taken);
 }
 
