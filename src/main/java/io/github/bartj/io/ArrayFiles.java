@@ -123,8 +123,9 @@ public final class ArrayFiles {
 
   /**
    * Returns an array that reads the file only where it is used, so that the file may be larger than
-   * memory. The file must hold single-precision complex numbers, and must not be shortened while
-   * the array is open. Changing the array does not change the file.
+   * memory. The file must hold single-precision complex numbers, and if it is cut short while the
+   * array is open, operations throw an {@link UncheckedIOException}. Changing the array does not
+   * change the file.
    */
   public static ComplexArray map(Path file) throws IOException {
     return formatToRead(file).map(file);

@@ -4,9 +4,11 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.memory.Holds;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Limit;
 import io.github.bartj.internal.memory.MappedFile;
+import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -76,11 +78,15 @@ enum Component {
       return visit(array.range(last, 0, half), visitor)
           && visit(array.range(last, half, array.size(last)), visitor);
     }
-    try (ComplexArray packed = array.contiguous()) {
+    // The hold keeps the memory without a shared arena, whose closing would stop every thread.
+    try (ComplexArray packed = array.contiguous();
+        Holds holds = new Holds(1)) {
+      holds.add(View.of(packed));
       long step = (long) CHUNK * View.ELEMENT;
       for (long start = 0; start < packed.nbytes(); start += step) {
         MemorySegment chunk =
-            packed.segment().asSlice(start, Math.min(step, packed.nbytes() - start));
+            Raw.ALL.asSlice(
+                View.of(packed).address() + start, Math.min(step, packed.nbytes() - start));
         if (!visitor.visit(chunk.asByteBuffer().order(LITTLE_ENDIAN))) {
           return false;
         }

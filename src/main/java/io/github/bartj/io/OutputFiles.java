@@ -2,8 +2,10 @@ package io.github.bartj.io;
 
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.internal.files.PendingFile;
+import io.github.bartj.internal.memory.MappedFile;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,9 +59,14 @@ public final class OutputFiles implements Closeable {
     usable = false;
     try {
       ArrayFiles.write(this, file, array, geometry, forViewers);
+    } catch (UncheckedIOException e) {
+      throw new IOException(e.getMessage(), e);
     } catch (IOException e) {
+      // The system reports the lost pages of a mapped input as a failure to write.
+      MappedFile.requireUnchanged(array);
       throw PendingFile.named(file, e);
     }
+    MappedFile.requireUnchanged(array);
     usable = true;
   }
 
@@ -67,6 +74,7 @@ public final class OutputFiles implements Closeable {
   public void commit() throws IOException {
     requireUsable();
     usable = false;
+    MappedFile.requireStreamsUnchanged();
     PendingFile.commit(pending);
   }
 

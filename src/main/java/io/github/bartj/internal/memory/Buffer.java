@@ -1,6 +1,8 @@
 package io.github.bartj.internal.memory;
 
 import io.github.bartj.internal.memory.Ledger.Kind;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Cleaner;
@@ -28,6 +30,7 @@ public final class Buffer implements AutoCloseable {
   private final Cleaner.Cleanable cleanable;
   private volatile boolean closed;
   private boolean handle;
+  private @Nullable Mapping mapping;
   private final Ledger.@Nullable Line line;
 
   // Closing a shared arena stops every thread, so only a buffer whose segment was asked for has
@@ -114,6 +117,13 @@ public final class Buffer implements AutoCloseable {
     return new Buffer(address, bytes, null, null, done);
   }
 
+  /** A mapped file, which is checked before and after each use. */
+  static Buffer of(Mapping mapping, Runnable done) {
+    Buffer buffer = borrow(mapping.address, mapping.bytes, done);
+    buffer.mapping = mapping;
+    return buffer;
+  }
+
   /** A device's memory, whose address is negative. The device counts it. */
   public static Buffer onDevice(Residence residence, long address, long bytes, Runnable free) {
     return new Buffer(address, bytes, residence, null, free);
@@ -128,7 +138,9 @@ public final class Buffer implements AutoCloseable {
   /** A second owner of the same memory, which stays until both are closed. */
   public Buffer share() {
     acquire();
-    return new Buffer(address, bytes, residence, rehearsal, this::release);
+    Buffer second = new Buffer(address, bytes, residence, rehearsal, users);
+    second.mapping = mapping;
+    return second;
   }
 
   /** Names the plan that holds this memory, in traces and estimates. */
@@ -188,10 +200,16 @@ public final class Buffer implements AutoCloseable {
       throw closedException();
     }
     Reference.reachabilityFence(this);
+    if (mapping != null && mapping.hasLostPages()) {
+      release();
+    }
   }
 
+  /** Ends a use, and then throws if it was of a mapped file that has been cut short. */
   public void release() {
+    Mapping lost = mapping != null && mapping.hasLostPages() ? mapping : null;
     users.run();
+    reportCut(lost);
   }
 
   /** A checked segment that keeps this buffer reachable and dies when it is closed. */
@@ -220,8 +238,18 @@ public final class Buffer implements AutoCloseable {
       arena.close();
       arena = null;
     }
+    // Code that held the address or a segment learns only now that it has read zeros.
+    Mapping lost = !closed && mapping != null && mapping.hasUnreportedLoss() ? mapping : null;
     closed = true;
     cleanable.clean();
+    reportCut(lost);
+  }
+
+  private static void reportCut(@Nullable Mapping lost) {
+    if (lost != null) {
+      IOException failure = lost.cutShort();
+      throw new UncheckedIOException(failure.getMessage(), failure);
+    }
   }
 
   private static IllegalStateException closedException() {

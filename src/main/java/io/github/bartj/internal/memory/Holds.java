@@ -1,5 +1,6 @@
 package io.github.bartj.internal.memory;
 
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,8 +21,16 @@ public final class Holds implements AutoCloseable {
 
   @Override
   public void close() {
+    UncheckedIOException cutShort = null;
     while (!held.isEmpty()) {
-      held.removeLast().release();
+      try {
+        held.removeLast().release();
+      } catch (UncheckedIOException e) {
+        cutShort = e;
+      }
+    }
+    if (cutShort != null) {
+      throw cutShort;
     }
   }
 }

@@ -1,88 +1,89 @@
 package io.github.bartj.internal.memory;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Maps files. Inputs are copy-on-write, so that writing to the array neither faults nor changes the
  * file; FileChannel does that only for a writable file that is smaller than the machine's memory.
  */
 public final class MappedFile {
-  private static final int PROT_READ_WRITE = 0x1 | 0x2;
-  private static final int MAP_SHARED = 0x1;
-  private static final int MAP_PRIVATE_NORESERVE = 0x2 | 0x4000;
-  private static final int MAP_ANONYMOUS = 0x20;
-  private static final int MADV_DONTNEED = 4;
-  private static final long MAP_FAILED = -1;
   private static final int WINDOWS_IN_LIMIT = 24;
 
-  private static final MethodHandle FOPEN =
-      find("fopen", FunctionDescriptor.of(JAVA_LONG, ADDRESS, ADDRESS));
-  private static final MethodHandle FILENO =
-      find("fileno", FunctionDescriptor.of(JAVA_INT, JAVA_LONG));
-  private static final MethodHandle FCLOSE = find("fclose", FunctionDescriptor.ofVoid(JAVA_LONG));
-  private static final MethodHandle MMAP =
-      find(
-          "mmap",
-          FunctionDescriptor.of(
-              JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG));
-  private static final MethodHandle MUNMAP =
-      find("munmap", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG));
-
-  /** The address of each mapped file, and whether its pages can be dropped without loss. */
-  private static final Map<Long, Boolean> STREAMED = new ConcurrentHashMap<>();
+  private static final Map<Long, Mapping> BY_ADDRESS = new ConcurrentHashMap<>();
 
   private MappedFile() {}
 
-  /** Maps the first bytes of a file, which must have that many. */
+  /**
+   * Maps the first bytes of a file, which must have that many. Once the file has been cut short,
+   * the operation that meets the cut and every later one throw an {@code UncheckedIOException}.
+   */
   public static Buffer map(Path file, long bytes) throws IOException {
-    long address = mapOrFail(file, bytes, false);
-    if (address == MAP_FAILED) {
+    Mapping mapping = tryMap(file, bytes, false);
+    if (mapping == null) {
       throw new IOException(file + ": cannot map " + bytes + " bytes into memory");
     }
-    STREAMED.put(address, false);
-    return owning(address, bytes);
+    return owning(mapping);
   }
 
   /** Returns zeros that lie in a nameless file in this folder, and so need no memory. */
   public static Buffer scratch(Path folder, long bytes) throws IOException {
     if (Ledger.skipsWork()) {
-      return owning(reserve(bytes), bytes);
+      long address = reserve(bytes);
+      return Buffer.borrow(address, bytes, () -> unmap(address, bytes));
     }
     Path file = Files.createTempFile(folder, ".bartj-", ".part");
     try {
-      long address = mapOrFail(file, bytes, true);
-      if (address == MAP_FAILED) {
+      Mapping mapping = tryMap(file, bytes, true);
+      if (mapping == null) {
         throw new IOException(
             folder + ": there is no room for a working file of " + Limit.format(bytes));
       }
-      STREAMED.put(address, true);
-      return owning(address, bytes);
+      stream(mapping);
+      return owning(mapping);
     } finally {
       Files.delete(file);
     }
   }
 
   /**
-   * Promises that nobody writes to an array, which lets {@link #forget} act on it if it is a mapped
-   * file.
+   * Promises that nobody writes to an array. If it is a mapped file, its pages then stay within the
+   * memory limit, and {@link #forget} acts on it.
    */
   public static void stream(Viewed mapped) {
-    STREAMED.replace(mapped.view.buffer().address(), true);
+    Mapping mapping = mappingOf(mapped);
+    if (mapping != null) {
+      stream(mapping);
+    }
+  }
+
+  private static void stream(Mapping mapping) {
+    mapping.stream();
+    if (mapping.bytes > window()) {
+      PageSweeper.add(mapping);
+    }
+  }
+
+  /** Throws if the array is a mapped file that has been cut short. */
+  public static void requireUnchanged(Viewed array) throws IOException {
+    Mapping mapping = mappingOf(array);
+    if (mapping != null) {
+      mapping.requireUnchanged();
+    }
+  }
+
+  /** Throws if an open file that this thread streams has been written to since it was mapped. */
+  public static void requireStreamsUnchanged() throws IOException {
+    for (Mapping mapping : BY_ADDRESS.values()) {
+      if (mapping.isStreamedByThisThread()) {
+        mapping.requireUnchanged();
+      }
+    }
   }
 
   /**
@@ -90,16 +91,12 @@ public final class MappedFile {
    * matter under the limit. Its elements stay as they are. For any other array it does nothing.
    */
   public static void forget(Viewed array) {
-    Buffer buffer = array.view.buffer();
-    if (isStreamed(array) && buffer.bytes() > window() && !Ledger.skipsWork()) {
-      buffer.acquire();
-      try {
-        Rare.MADVISE.invokeExact(buffer.address(), buffer.bytes(), MADV_DONTNEED);
-      } catch (Throwable e) {
-        throw new IllegalStateException(e);
-      } finally {
-        buffer.release();
-      }
+    Mapping mapping = mappingOf(array);
+    if (mapping != null
+        && mapping.isStreamed()
+        && mapping.bytes > window()
+        && !Ledger.skipsWork()) {
+      mapping.forget();
     }
   }
 
@@ -124,7 +121,7 @@ public final class MappedFile {
 
   /**
    * Counts the part of a streamed file that a job is about to use, and forgets it on closing. A job
-   * that has to trade speed for memory leaves the paging to the system instead.
+   * that has to trade speed for memory leaves the paging to {@link PageSweeper} instead.
    */
   public static Ledger.Span resident(Viewed part) {
     if (!isStreamed(part) || Fit.thrift() != Fit.Thrift.NONE) {
@@ -140,28 +137,17 @@ public final class MappedFile {
 
   /** Addresses that read as zeros, and take memory only where they are written. */
   static long reserve(long bytes) {
-    try {
-      long address =
-          (long)
-              MMAP.invokeExact(
-                  0L, bytes, PROT_READ_WRITE, MAP_PRIVATE_NORESERVE | MAP_ANONYMOUS, -1, 0L);
-      if (address != MAP_FAILED) {
-        return address;
-      }
-    } catch (Throwable e) {
-      throw new IllegalStateException(e);
+    long address = MemoryCalls.mapZeros(bytes);
+    if (address == MemoryCalls.MAP_FAILED) {
+      throw new Ledger.CannotRehearse(
+          "there are no addresses for an array of " + Limit.format(bytes));
     }
-    throw new Ledger.CannotRehearse(
-        "there are no addresses for an array of " + Limit.format(bytes));
+    return address;
   }
 
+  /** Ends what {@link #reserve} began. */
   static void unmap(long address, long bytes) {
-    STREAMED.remove(address);
-    try {
-      MUNMAP.invokeExact(address, bytes);
-    } catch (Throwable e) {
-      throw new IllegalStateException(e);
-    }
+    MemoryCalls.unmap(address, bytes);
   }
 
   /**
@@ -169,63 +155,38 @@ public final class MappedFile {
    * freed blocks.
    */
   static long overhead() {
-    return STREAMED.containsValue(true) ? 4 * window() : 0;
+    return BY_ADDRESS.values().stream().anyMatch(Mapping::isStreamed) ? 4 * window() : 0;
   }
 
   /** How much of a file may be in memory at once. */
-  private static long window() {
+  static long window() {
     return Limit.BYTES.get() / WINDOWS_IN_LIMIT;
   }
 
+  private static @Nullable Mapping mappingOf(Viewed array) {
+    return BY_ADDRESS.isEmpty() ? null : BY_ADDRESS.get(array.view.buffer().address());
+  }
+
   private static boolean isStreamed(Viewed array) {
-    return !STREAMED.isEmpty() && STREAMED.getOrDefault(array.view.buffer().address(), false);
+    Mapping mapping = mappingOf(array);
+    return mapping != null && mapping.isStreamed();
   }
 
-  private static Buffer owning(long address, long bytes) {
-    return Buffer.borrow(address, bytes, () -> unmap(address, bytes));
+  private static @Nullable Mapping tryMap(Path file, long bytes, boolean shared)
+      throws IOException {
+    BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+    long address = MemoryCalls.mapFile(file, bytes, shared);
+    return address == MemoryCalls.MAP_FAILED ? null : new Mapping(file, attributes, address, bytes);
   }
 
-  private static long mapOrFail(Path file, long bytes, boolean shared) {
-    try (Arena arena = Arena.ofConfined()) {
-      Charset charset = Charset.forName(System.getProperty("native.encoding"));
-      MemorySegment name =
-          arena.allocateFrom(JAVA_BYTE, (file.toFile().getPath() + '\0').getBytes(charset));
-      long stream = (long) FOPEN.invokeExact(name, arena.allocateFrom(shared ? "r+e" : "re"));
-      if (stream == 0) {
-        return MAP_FAILED;
-      }
-      int descriptor = (int) FILENO.invokeExact(stream);
-      long address = MAP_FAILED;
-      // With its blocks claimed now, a full disk cannot become a fault in the middle of a write.
-      if (!shared || (int) Rare.FALLOCATE.invokeExact(descriptor, 0L, bytes) == 0) {
-        address =
-            (long)
-                MMAP.invokeExact(
-                    0L,
-                    bytes,
-                    PROT_READ_WRITE,
-                    shared ? MAP_SHARED : MAP_PRIVATE_NORESERVE,
-                    descriptor,
-                    0L);
-      }
-      FCLOSE.invokeExact(stream);
-      return address;
-    } catch (Throwable e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
-  @SuppressWarnings("restricted")
-  private static MethodHandle find(String name, FunctionDescriptor signature) {
-    Linker linker = Linker.nativeLinker();
-    return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature);
-  }
-
-  /** Apart, because each new signature costs a one-shot command milliseconds. */
-  private static final class Rare {
-    static final MethodHandle MADVISE =
-        find("madvise", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, JAVA_INT));
-    static final MethodHandle FALLOCATE =
-        find("posix_fallocate", FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_LONG));
+  private static Buffer owning(Mapping mapping) {
+    BY_ADDRESS.put(mapping.address, mapping);
+    return Buffer.of(
+        mapping,
+        () -> {
+          BY_ADDRESS.remove(mapping.address);
+          PageSweeper.remove(mapping);
+          mapping.unmap();
+        });
   }
 }
