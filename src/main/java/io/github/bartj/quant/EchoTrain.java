@@ -47,7 +47,9 @@ public final class EchoTrain {
         List.of(
             Parameter.amplitude("M0"),
             Parameter.decay("R2", Parameter.PER_SECOND, times),
-            Parameter.real("B1", "", 0.3, Math.clamp(LARGEST_ANGLE / meanAngle, 0.5, 1.5))),
+            Parameter.real("B1", "", 0.3, 1.5)
+                .startingAt(1)
+                .within(0.3, Math.clamp(LARGEST_ANGLE / meanAngle, 0.5, 1.5))),
         angles.length,
         p -> {
           Dual halfway = p[1].times(-spacing / 2).exp();

@@ -99,6 +99,16 @@ public record Parameter(
     return new Parameter(name, unit, isReal() ? Kind.COMPLEX : kind, start, typical, lower, upper);
   }
 
+  /** A value near the start at which no term vanishes by symmetry, and another for each index. */
+  double offStart(int index) {
+    double distance = Math.min(typical, upper - lower) / (7 + index);
+    return start + distance <= upper ? start + distance : start - distance;
+  }
+
+  boolean isAmplitude() {
+    return kind == Kind.AMPLITUDE;
+  }
+
   Parameter startingAt(double value) {
     return new Parameter(name, unit, kind, value, typical, lower, upper);
   }

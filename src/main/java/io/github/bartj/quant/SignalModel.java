@@ -1,5 +1,6 @@
 package io.github.bartj.quant;
 
+import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
@@ -142,6 +143,15 @@ public final class SignalModel extends Formula.Holder {
     maps.shape()
         .require(grid.with(Axis.COEFFICIENT, parameters.size()), "the array of parameter maps");
     return grid.with(Axis.ECHO, echoes());
+  }
+
+  /** Returns the images with their samples along ECHO, as a view, once they fit the model. */
+  ComplexArray requireImages(ComplexArray images, boolean coefficients) {
+    Axis axis = coefficients ? Axis.COEFFICIENT : Axis.ECHO;
+    String name = coefficients ? "the array of coefficients" : "the array of images";
+    images.shape().require(Voxels.grid(images.shape()).with(axis, echoes()), name);
+    ArrayMath.requireFinite(images, name);
+    return images.transpose(Axis.ECHO, axis);
   }
 
   private static void requireApart(ComplexArray out, ComplexArray other) {

@@ -57,7 +57,7 @@ public final class TapeModel {
   /** Returns the model. It tries the formula at once, so that a mistake shows here. */
   public static SignalModel of(List<Parameter> parameters, int echoes, Signal signal) {
     Protocol.requirePositive("the number of echoes", echoes);
-    if (parameters.stream().noneMatch(p -> p.kind() == Parameter.Kind.AMPLITUDE)) {
+    if (parameters.stream().noneMatch(Parameter::isAmplitude)) {
       throw new IllegalArgumentException(
           "a model needs an amplitude, since images come in arbitrary units");
     }
@@ -103,15 +103,14 @@ public final class TapeModel {
     }
   }
 
-  /** Values a little apart from the starts, where no term vanishes by symmetry. */
   private List<Variable> trial(
       Tape tape, Workspace owner, List<Parameter> parameters, double amplitudes) {
     return IntStream.range(0, parameters.size())
         .mapToObj(
             p -> {
               Parameter one = parameters.get(p);
-              double value = Math.min(one.start() + one.typical() / (7 + p), one.upper());
-              double factor = one.kind() == Parameter.Kind.AMPLITUDE ? amplitudes : 1;
+              double value = one.offStart(p);
+              double factor = one.isAmplitude() ? amplitudes : 1;
               return tape.variable(
                   owner.own(ComplexArray.allocate(result)).fill(factor * value, 0));
             })

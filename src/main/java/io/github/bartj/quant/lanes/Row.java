@@ -1,6 +1,7 @@
 package io.github.bartj.quant.lanes;
 
 import io.github.bartj.internal.kernel.RowOperation;
+import java.util.List;
 
 /**
  * A complex number in each lane. A part that is {@link Rows#ZEROS} itself costs no arithmetic, so
@@ -24,6 +25,22 @@ public record Row(float[] real, float[] imaginary) {
     return imaginary == Rows.ZEROS;
   }
 
+  /** Copies into a row from {@link #create}, which takes only the real parts if it is real. */
+  public void set(Row x) {
+    Rows.copy(real, x.real);
+    if (!isReal()) {
+      Rows.copy(imaginary, x.imaginary);
+    }
+  }
+
+  /** As {@link #set(Row)}, in the lanes where the test is positive. */
+  public void set(Rows rows, float[] test, Row x) {
+    rows.choose(real, test, x.real, real);
+    if (!isReal()) {
+      rows.choose(imaginary, test, x.imaginary, imaginary);
+    }
+  }
+
   boolean isZero() {
     return isReal() && real == Rows.ZEROS;
   }
@@ -43,7 +60,7 @@ public record Row(float[] real, float[] imaginary) {
         : new Row(combine(rows, a, real, -b, imaginary), combine(rows, b, real, a, imaginary));
   }
 
-  Row times(Rows rows, Row y) {
+  public Row times(Rows rows, Row y) {
     if (isZero() || y.isZero()) {
       return ZERO;
     }
@@ -72,6 +89,20 @@ public record Row(float[] real, float[] imaginary) {
 
   public float[] magnitude(Rows rows) {
     return rows.function(RowOperation.ROOT, dot(rows, this));
+  }
+
+  /** The largest size of any part of any of these, which cannot overflow as a norm could. */
+  public static float[] peak(Rows rows, Row[] samples) {
+    float[] peak = rows.affine(0, Rows.ZEROS, 0);
+    int mark = rows.mark();
+    for (Row sample : samples) {
+      for (float[] part : List.of(sample.real, sample.imaginary)) {
+        float[] size = rows.choose(part, part, rows.affine(-1, part, 0));
+        rows.choose(peak, rows.combine(1, size, -1, peak), size, peak);
+      }
+      rows.release(mark);
+    }
+    return peak;
   }
 
   Row exp(Rows rows) {

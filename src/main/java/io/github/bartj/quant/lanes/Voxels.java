@@ -80,13 +80,18 @@ public final class Voxels implements AutoCloseable {
   }
 
   /** How many voxels from this one on follow each other in memory. */
-  public long run(long voxel) {
+  private long run(long voxel) {
     return inner - voxel % inner;
   }
 
-  /** Bytes from one channel to the next. */
-  public long channelStride() {
-    return inner * View.ELEMENT;
+  /** Whether every number is real and none is negative. */
+  public boolean holdsMagnitudes() {
+    for (long at = address, end = address + array.nbytes(); at < end; at += View.ELEMENT) {
+      if (Raw.getFloat(at) < 0 || Raw.getFloat(at + Float.BYTES) != 0) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Reads a tile. Lanes past the last voxel get zeros, and a real row gets the real parts. */
