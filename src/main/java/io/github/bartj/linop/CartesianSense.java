@@ -10,13 +10,19 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The SENSE encoding on a Cartesian grid: A = P F S. S multiplies by the coil maps and sums over
- * their sets, F is the centred unitary FFT over space, and P multiplies by the sampling pattern.
+ * their sets, F is the centred unitary FFT over space, and P multiplies by the sampling pattern. A
+ * temporal basis may come before P.
  *
  * <p>The normal map is fused, and transforms only the axes along which the pattern varies.
  */
 public final class CartesianSense extends LinearOperator {
   private final ComplexArray maps;
+
+  /** The pattern, times the basis if there is one. */
   private final ComplexArray pattern;
+
+  private final boolean hasBasis;
+  private final Coupling coupling;
   private final ComplexArray[] coilMaps;
   private final ComplexArray[] coilPatterns;
   private final ViewCache coils = new ViewCache(CartesianSense::byCoil);
@@ -25,14 +31,22 @@ public final class CartesianSense extends LinearOperator {
   private final Fft toImage;
   private @Nullable CoilConvolution convolution;
 
-  private CartesianSense(ComplexArray maps, ComplexArray pattern, Shape image, Shape kspace) {
+  private CartesianSense(
+      ComplexArray maps,
+      ComplexArray weights,
+      @Nullable ComplexArray basis,
+      Shape image,
+      Shape kspace) {
     super(image, kspace);
     this.maps = own(maps.share());
-    this.pattern = own(ArrayMath.withoutRepeats(pattern).copy());
+    ComplexArray varying = ArrayMath.withoutRepeats(weights);
+    pattern = own(basis == null ? varying.copy() : ArrayMath.multiply(varying, basis));
+    hasBasis = basis != null;
+    coupling = Coupling.of(basis);
     coilMaps = byCoil(this.maps);
     coilPatterns = byCoil(this.pattern);
-    work = own(new WorkingArray(kspace.without(Axis.COIL)));
-    toKspace = own(Fft.of(kspace.without(Axis.COIL), Axis.spatial()).centred().unitary());
+    work = own(new WorkingArray(image.without(Axis.MAPS)));
+    toKspace = own(Fft.of(image.without(Axis.MAPS), Axis.spatial()).centred().unitary());
     toImage = own(toKspace.inverse());
   }
 
@@ -53,7 +67,26 @@ public final class CartesianSense extends LinearOperator {
     Shape kspace = CoilMaps.coilImages(maps, image);
     pattern.shape().requireBroadcastsTo(kspace, "the pattern", "k-space");
     ArrayMath.requireFinite(pattern, "the pattern");
-    return new CartesianSense(maps, pattern, image, kspace);
+    return new CartesianSense(maps, pattern, null, image, kspace);
+  }
+
+  /**
+   * Returns the encoding of the coefficients of a temporal basis. The cost of its normal map does
+   * not depend on the number of echoes.
+   *
+   * @param basis has the axes {@link Axis#ECHO}, as k-space does, and {@link Axis#COEFFICIENT}
+   * @param image its size along those two axes is taken from the basis
+   */
+  public static CartesianSense ofSubspace(
+      ComplexArray maps, ComplexArray pattern, ComplexArray basis, Shape image) {
+    Shape coefficients = BasisMatrices.coefficients(image, basis);
+    Shape series = CoilMaps.coilImages(maps, coefficients).with(Axis.ECHO, basis.size(Axis.ECHO));
+    Shape kspace = series.without(Axis.COEFFICIENT);
+    basis.shape().requireBroadcastsTo(series, "the basis", "k-space");
+    pattern.shape().requireBroadcastsTo(kspace, "the pattern", "k-space");
+    ArrayMath.requireFinite(basis, "an element of the basis");
+    ArrayMath.requireFinite(pattern, "the pattern");
+    return new CartesianSense(maps, pattern, basis, coefficients, kspace);
   }
 
   @Override
@@ -92,7 +125,7 @@ public final class CartesianSense extends LinearOperator {
     }
     if (convolution == null) {
       try (ComplexArray spectrum = spectrum()) {
-        convolution = own(CoilConvolution.of(inputShape(), maps, spectrum));
+        convolution = own(CoilConvolution.of(inputShape(), maps, spectrum, coupling));
       }
     }
     convolution.apply(in, out);
@@ -111,7 +144,9 @@ public final class CartesianSense extends LinearOperator {
   /** A convolution commutes with shifts, so of all the centring only the pattern's is left. */
   private ComplexArray spectrum() {
     ComplexArray spectrum =
-        ArrayMath.multiplyConjugate(pattern.like(pattern.shape()), pattern, pattern);
+        hasBasis
+            ? BasisMatrices.overEchoes(pattern)
+            : ArrayMath.multiplyConjugate(pattern.like(pattern.shape()), pattern, pattern);
     for (Axis axis : pattern.shape().only(Axis.spatial()).axes()) {
       try (ComplexArray centred = spectrum) {
         spectrum = ArrayMath.roll(centred, axis, -(centred.size(axis) / 2));

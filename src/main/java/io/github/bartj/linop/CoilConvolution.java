@@ -7,44 +7,59 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.fft.Fft;
 import io.github.bartj.internal.kernel.CoilConvolutions;
 import io.github.bartj.internal.kernel.GridSizes;
+import io.github.bartj.internal.kernel.SubspaceConvolutions;
 import io.github.bartj.internal.memory.Fit;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.internal.provider.Kernels;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The normal map of SENSE, as {@link CoilConvolutions} defines it: fused where that is possible.
+ * The normal map of SENSE, as {@link CoilConvolutions} and {@link SubspaceConvolutions} define it:
+ * fused where that is possible.
  */
 sealed interface CoilConvolution extends AutoCloseable {
   /** The caller keeps the maps open for as long as the result. */
-  static CoilConvolution of(Shape image, ComplexArray maps, ComplexArray spectrum) {
+  static CoilConvolution of(
+      Shape image, ComplexArray maps, ComplexArray spectrum, Coupling coupling) {
     for (Axis axis : transformedAxes(spectrum.shape())) {
       if (GridSizes.isAwkward(spectrum.size(axis)) && Fit.thrift() == Fit.Thrift.NONE) {
         try (ComplexArray longer = onSmoothGrid(spectrum, axis)) {
-          return of(image, maps, longer);
+          if (coupling != Coupling.COMPLEX) {
+            ArrayMath.real(longer, longer);
+          }
+          return of(image, maps, longer, coupling);
         }
       }
     }
-    Optional<CoilConvolutions> kernels = Kernels.vector(CoilConvolutions.class, View.of(maps));
-    if (kernels.isPresent()
-        && transformedAxes(spectrum.shape()).length > 0
-        && Fit.thrift() == Fit.Thrift.NONE) {
-      return new Fused(kernels.get().plan(image.sizes(), View.of(maps), View.of(spectrum)));
+    View coils = View.of(maps);
+    if (fuses(maps, spectrum.shape()) && Fit.thrift() == Fit.Thrift.NONE) {
+      return new Fused(
+          coupling == Coupling.NONE
+              ? Kernels.vector(CoilConvolutions.class, coils)
+                  .orElseThrow()
+                  .plan(image.sizes(), coils, View.of(spectrum))
+              : Kernels.vector(SubspaceConvolutions.class, coils)
+                  .orElseThrow()
+                  .plan(image.sizes(), coils, View.of(spectrum), coupling == Coupling.REAL));
     }
     try (Workspace owner = new Workspace()) {
-      return new Composed(image, maps, spectrum, owner);
+      return new Composed(image, maps, spectrum, coupling, owner);
     }
   }
 
   /** Says what {@link #of} gives. */
   static String describe(ComplexArray maps, Shape spectrum) {
-    Axis[] axes = transformedAxes(spectrum);
-    boolean fused =
-        axes.length > 0 && Kernels.vector(CoilConvolutions.class, View.of(maps)).isPresent();
-    return (fused ? "fused" : "composed") + " convolution along " + Arrays.toString(axes);
+    return (fuses(maps, spectrum) ? "fused" : "composed")
+        + " convolution along "
+        + Arrays.toString(transformedAxes(spectrum));
+  }
+
+  private static boolean fuses(ComplexArray maps, Shape spectrum) {
+    return transformedAxes(spectrum).length > 0
+        && Kernels.vector(CoilConvolutions.class, View.of(maps)).isPresent();
   }
 
   /** A circular convolution is also a linear one, which any grid of twice the size can hold. */
@@ -57,7 +72,7 @@ sealed interface CoilConvolution extends AutoCloseable {
         Fft toSpectrum = Fft.of(longer.shape(), axis)) {
       ArrayMath.scale(longer.range(axis, 0, size), kernel, 1.0 / (double) size);
       longer.range(axis, padded - size + 1, padded).copyFrom(longer.range(axis, 1, size));
-      return ArrayMath.real(longer, toSpectrum.execute(longer, longer)).share();
+      return toSpectrum.execute(longer, longer).share();
     }
   }
 
@@ -100,17 +115,20 @@ sealed interface CoilConvolution extends AutoCloseable {
     private final ComplexArray weights;
     private final ComplexArray padded;
     private final ComplexArray corner;
+    private final @Nullable ComplexArray unmixed;
     private final List<Fft> transforms;
     private final Workspace workspace;
 
-    Composed(Shape image, ComplexArray maps, ComplexArray spectrum, Workspace owner) {
+    Composed(
+        Shape image, ComplexArray maps, ComplexArray spectrum, Coupling coupling, Workspace owner) {
       Axis[] axes = transformedAxes(spectrum.shape());
-      Shape oneCoil = image.without(Axis.MAPS).without(axes).broadcast(spectrum.shape());
+      Shape oneCoil = image.without(Axis.MAPS).without(axes).broadcast(spectrum.shape().only(axes));
       long batch = batch(maps, oneCoil);
       coilMaps = new ComplexArray[Math.toIntExact(maps.size(Axis.COIL) / batch)];
       Arrays.setAll(coilMaps, i -> maps.range(Axis.COIL, i * batch, (i + 1) * batch));
       Shape shape = oneCoil.with(Axis.COIL, batch);
       padded = owner.own(maps.like(shape));
+      unmixed = coupling == Coupling.NONE ? null : owner.own(maps.like(shape));
       ComplexArray part = padded;
       for (Axis axis : axes) {
         part = part.range(axis, 0, image.size(axis));
@@ -138,7 +156,11 @@ sealed interface CoilConvolution extends AutoCloseable {
         }
         ArrayMath.multiply(corner, in, maps);
         transform(0);
-        ArrayMath.multiply(padded, padded, weights);
+        if (unmixed == null) {
+          ArrayMath.multiply(padded, padded, weights);
+        } else {
+          BasisMatrices.multiply(padded, weights, unmixed.copyFrom(padded));
+        }
         transform(1);
         ArrayMath.multiplyAdd(out, corner, maps, true);
       }

@@ -6,9 +6,8 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import java.util.Arrays;
 
-/** Circular forward differences along several axes, one after the other along {@link #STACKED}. */
+/** Circular forward differences along several axes, one after the other along a free one. */
 final class Differences extends LinearOperator {
-  private static final Axis STACKED = Operators.DIRECTIONS;
 
   // The views that each direction takes of an array.
   private static final int EARLIER = 0;
@@ -18,13 +17,14 @@ final class Differences extends LinearOperator {
   private static final int VIEWS = 4;
 
   private final Axis[] axes;
+  private final Axis stacked;
   private final ViewCache images = new ViewCache(this::views);
   private final ViewCache gradients = new ViewCache(this::views);
   private final WorkingArray term;
 
-  Differences(Shape shape, Axis[] axes) {
-    super(shape, shape.with(STACKED, axes.length));
-    shape.require(shape.without(STACKED), "an array whose differences are taken");
+  Differences(Shape shape, Axis[] axes, Axis stacked) {
+    super(shape, shape.with(stacked, axes.length));
+    this.stacked = stacked;
     this.axes = axes;
     term = own(new WorkingArray(shape));
   }
@@ -62,15 +62,15 @@ final class Differences extends LinearOperator {
    * joints, which are then written again.
    */
   private ComplexArray[] views(ComplexArray array) {
-    long directions = array.size(STACKED);
-    long inner = elementsBelow(inputShape(), STACKED);
+    long directions = array.size(stacked);
+    long inner = elementsBelow(inputShape(), stacked);
     ComplexArray joined =
         array.reshape(Shape.of(inner, directions, inputShape().elements() / inner));
     ComplexArray[] views = new ComplexArray[VIEWS * axes.length];
     for (int i = 0; i < axes.length; i++) {
-      ComplexArray part = array.slice(STACKED, i % directions);
+      ComplexArray part = array.slice(stacked, i % directions);
       long size = part.size(axes[i]);
-      boolean joins = axes[i].compareTo(STACKED) < 0 && size > 1;
+      boolean joins = axes[i].compareTo(stacked) < 0 && size > 1;
       ComplexArray body = joins ? joined.slice(Axis.PHASE1, i % directions) : part;
       Axis along = joins ? Axis.READ : axes[i];
       long step = joins ? elementsBelow(inputShape(), axes[i]) : Math.min(1, size - 1);

@@ -18,7 +18,7 @@ public final class NonCartesianSense extends LinearOperator {
   public enum Normal {
     /** Whichever the sizes make faster. */
     AUTO,
-    /** As a convolution on a grid of twice the size, whatever the number of samples. */
+    /** As a convolution on a grid of twice the size, whatever the number of samples and echoes. */
     TOEPLITZ,
     /** As the forward transform and then the adjoint. */
     PAIR
@@ -31,6 +31,7 @@ public final class NonCartesianSense extends LinearOperator {
   private final Trajectory trajectory;
   private final NufftPolicy policy;
   private final Shape channels;
+  private final Coupling coupling;
   private final String transformName;
   private final boolean lentTransform;
   private @Nullable Nufft nufft;
@@ -49,6 +50,7 @@ public final class NonCartesianSense extends LinearOperator {
     imageFactors = factors.image;
     sampleFactors = factors.samples;
     policy = options.policy;
+    coupling = Coupling.of(options.basis);
     this.nufft = nufft;
     channels = nufft.inputShape();
     transformName = nufft.explain();
@@ -114,8 +116,8 @@ public final class NonCartesianSense extends LinearOperator {
       }
       Shape varying = trajectory.samples().broadcast(sampleFactors.shape());
       Shape frames = varying.only(inputShape().axes()).without(Axis.spatial());
-      try (ComplexArray spectrum = toeplitz.compute(sampleFactors, frames, policy)) {
-        convolution = own(CoilConvolution.of(inputShape(), imageFactors, spectrum));
+      try (ComplexArray spectrum = toeplitz.compute(sampleFactors, frames, coupling, policy)) {
+        convolution = own(CoilConvolution.of(inputShape(), imageFactors, spectrum, coupling));
       }
     }
     convolution.apply(in, out);
@@ -252,7 +254,7 @@ public final class NonCartesianSense extends LinearOperator {
     /** Plans the encoding. */
     public NonCartesianSense build() {
       if (basis != null) {
-        image = image.without(Axis.ECHO).with(Axis.COEFFICIENT, basis.size(Axis.COEFFICIENT));
+        image = BasisMatrices.coefficients(image, basis);
       }
       Shape coilImages = CoilMaps.coilImages(maps, image);
       try (Workspace parts = new Workspace()) {
@@ -270,19 +272,24 @@ public final class NonCartesianSense extends LinearOperator {
     private @Nullable ToeplitzSpectrum chooseToeplitz(
         Trajectory placed, Factors factors, Shape channels) {
       boolean possible =
-          factors.summed.length == 0
+          hertz == null
               && factors.samples.size(Axis.COIL) == 1
               && image.only(Axis.spatial()).elements() > 1;
       if (normal == Normal.TOEPLITZ && !possible) {
         throw new IllegalArgumentException(
-            "the Toeplitz form needs weights that all coils share, no basis and no off-resonance");
+            "the Toeplitz form needs weights that all coils share, and no off-resonance");
       }
       if (normal == Normal.PAIR || !possible) {
         return null;
       }
       ToeplitzSpectrum spectrum = new ToeplitzSpectrum(placed, image);
       return normal == Normal.TOEPLITZ
-              || NormalCosts.favourToeplitz(placed, channels, spectrum.grid(), policy)
+              || NormalCosts.favourToeplitz(
+                  placed,
+                  channels,
+                  spectrum.grid(),
+                  basis == null ? Shape.of() : basis.shape(),
+                  policy)
           ? spectrum
           : null;
     }

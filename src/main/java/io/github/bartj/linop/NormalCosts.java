@@ -17,11 +17,13 @@ final class NormalCosts {
   private static final double PER_GRID_POINT_AND_AXIS = 1.05;
   private static final double PER_SAMPLE = 2.8;
   private static final double PER_KERNEL_CELL = 0.06;
+  private static final double PER_POINT_AND_COEFFICIENT = 0.04;
+  private static final double PER_SAMPLE_WITH_BASIS = 3;
 
   private NormalCosts() {}
 
   static boolean favourToeplitz(
-      Trajectory trajectory, Shape images, Shape paddedGrid, NufftPolicy policy) {
+      Trajectory trajectory, Shape images, Shape paddedGrid, Shape basis, NufftPolicy policy) {
     if (Fit.thrift() == Fit.Thrift.NO_TOEPLITZ) {
       return false;
     }
@@ -47,6 +49,10 @@ final class NormalCosts {
     double pair =
         grid * axes * PER_GRID_POINT_AND_AXIS
             + samples * (PER_SAMPLE + PER_KERNEL_CELL * Math.pow(width, gridded));
-    return paddedGrid.elements() * axes * PER_PADDED_POINT_AND_AXIS < pair * idleLanes;
+    double echoes = (double) basis.only(Axis.ECHO).without(trajectory.samples().axes()).elements();
+    double expanding = basis.elements() > 1 ? samples * echoes * PER_SAMPLE_WITH_BASIS : 0;
+    double mixing = (double) (basis.size(Axis.COEFFICIENT) - 1) * PER_POINT_AND_COEFFICIENT;
+    return paddedGrid.elements() * (axes * PER_PADDED_POINT_AND_AXIS + mixing)
+        < pair * idleLanes + expanding;
   }
 }

@@ -134,15 +134,27 @@ public final class Operators {
 
   /**
    * Returns x[i + 1] − x[i] along each axis, wrapping round at the end, as in BART's total
-   * variation. The results follow each other along {@link #DIRECTIONS}, in the order of the axes'
-   * positions.
+   * variation. The results follow each other along the axis of {@link #directionsFor}, in the order
+   * of the axes' positions.
    */
   public static LinearOperator differences(Shape shape, Axis... axes) {
-    if (axes.length == 0 || List.of(axes).contains(DIRECTIONS)) {
-      throw new IllegalArgumentException(
-          "name at least one axis to take differences along, and not " + DIRECTIONS.describe());
+    if (axes.length == 0) {
+      throw new IllegalArgumentException("name at least one axis to take differences along");
     }
-    return new Differences(shape, Axis.fromMask(Axis.mask(axes)));
+    return new Differences(shape, Axis.fromMask(Axis.mask(axes)), directionsFor(shape));
+  }
+
+  /** Returns {@link #DIRECTIONS}, or for a shape that has that axis, the last one that it lacks. */
+  public static Axis directionsFor(Shape shape) {
+    Axis free = DIRECTIONS;
+    for (int axis = Axis.values().length - 1; shape.size(free) > 1; axis--) {
+      if (axis < 0) {
+        throw new IllegalArgumentException(
+            "the differences of " + shape + " need an axis of size 1");
+      }
+      free = Axis.of(axis);
+    }
+    return free;
   }
 
   /**

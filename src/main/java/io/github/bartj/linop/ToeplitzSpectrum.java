@@ -2,11 +2,13 @@ package io.github.bartj.linop;
 
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
+import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.fft.Fft;
 import io.github.bartj.fft.NufftPolicy;
 import io.github.bartj.internal.kernel.GridSizes;
+import io.github.bartj.internal.kernel.Gridding;
 import io.github.bartj.internal.kernel.NufftEngine.Problem;
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
@@ -60,29 +62,100 @@ final class ToeplitzSpectrum {
     return grid;
   }
 
-  /** {@code frames} has the axes along which the images have convolutions of their own. */
-  ComplexArray compute(ComplexArray weights, Shape frames, NufftPolicy policy) {
-    int parts = 1 << Math.max(0, padded.size() - 1);
-
+  /**
+   * The spectrum for factors on the samples, which are summed over echoes that the frames lack.
+   * {@code frames} has the axes along which the images have convolutions of their own.
+   */
+  ComplexArray compute(ComplexArray factors, Shape frames, Coupling coupling, NufftPolicy policy) {
+    if (coupling != Coupling.NONE) {
+      return matrices(factors, frames.without(Axis.COEFFICIENT), coupling, policy);
+    }
     try (Workspace owner = new Workspace()) {
-      Nufft nufft =
-          owner.own(
-              Nufft.of(trajectory, space.broadcast(frames).with(Axis.COIL, parts), finer(policy)));
-      ComplexArray data = owner.own(weights.like(nufft.outputShape()));
-      ArrayMath.multiply(data, owner.own(owner.own(ramps(parts)).to(data.device())), weights);
-      ComplexArray spread =
-          owner.own(nufft.applyAdjoint(ArrayMath.multiplyConjugate(data, data, weights)));
-      ComplexArray spectrum = owner.own(data.like(grid.broadcast(frames)).fill(0, 0));
+      Batch batch = new Batch(frames, factors, policy, owner);
+      ArrayMath.multiplyConjugate(batch.gains, factors, factors);
+      return batch.spectra().share();
+    }
+  }
+
+  /** The real or the imaginary part of an entry of the matrices, which has a real spectrum. */
+  private record Share(int entry, Complex unit) {}
+
+  private ComplexArray matrices(
+      ComplexArray factors, Shape frames, Coupling coupling, NufftPolicy policy) {
+    Shape all = BasisMatrices.triangle(grid.broadcast(frames), factors);
+    List<Share> shares = new ArrayList<>();
+    for (int entry = 0; entry < all.size(Axis.COEFFICIENT); entry++) {
+      shares.add(new Share(entry, new Complex(1, 0)));
+      if (coupling == Coupling.COMPLEX && !BasisMatrices.isDiagonal(entry)) {
+        shares.add(new Share(entry, new Complex(0, 1)));
+      }
+    }
+    int atOnce = Math.min(shares.size(), Gridding.CHANNELS_PER_PASS / parts());
+    try (Workspace owner = new Workspace()) {
+      ComplexArray matrices = owner.own(factors.like(all).fill(0, 0));
+      Batch batch = new Batch(frames.with(Axis.COEFFICIENT, atOnce), factors, policy, owner);
+      for (int first = 0; first < shares.size(); first += atOnce) {
+        List<Share> some = shares.subList(first, Math.min(first + atOnce, shares.size()));
+        for (int i = 0; i < atOnce; i++) {
+          Share share = some.get(i % some.size());
+          ComplexArray gains = batch.gains.slice(Axis.COEFFICIENT, i);
+          BasisMatrices.product(gains, factors, share.entry);
+          ArrayMath.scale(gains, gains, new Complex(share.unit.real(), -share.unit.imaginary()));
+          ArrayMath.real(gains, gains);
+        }
+        ComplexArray spectra = batch.spectra();
+        for (int i = 0; i < some.size(); i++) {
+          ComplexArray term = spectra.slice(Axis.COEFFICIENT, i);
+          ComplexArray sum = matrices.slice(Axis.COEFFICIENT, some.get(i).entry);
+          ArrayMath.combine(sum, 1, sum, 1, ArrayMath.scale(term, term, some.get(i).unit));
+        }
+      }
+      return matrices.share();
+    }
+  }
+
+  private int parts() {
+    return 1 << Math.max(0, padded.size() - 1);
+  }
+
+  /** Turns real gains on the samples into their spectra, as often as it is asked. */
+  private final class Batch {
+    /** For the caller to fill before each use. */
+    final ComplexArray gains;
+
+    private final Nufft nufft;
+    private final ComplexArray ramps;
+    private final ComplexArray data;
+    private final ComplexArray spread;
+    private final ComplexArray spectra;
+    private final Fft fft;
+
+    Batch(Shape frames, ComplexArray example, NufftPolicy policy, Workspace owner) {
+      Shape images = space.broadcast(frames).with(Axis.COIL, parts());
+      nufft = owner.own(Nufft.of(trajectory, images, finer(policy)));
+      data = owner.own(example.like(nufft.outputShape()));
+      gains = data.slice(Axis.COIL, 0);
+      ramps = owner.own(owner.own(ramps(parts())).to(data.device()));
+      spread = owner.own(data.like(images));
+      spectra = owner.own(data.like(grid.broadcast(frames)));
+      fft = owner.own(Fft.of(spectra.shape(), Axis.spatial()));
+    }
+
+    ComplexArray spectra() {
+      for (int part = parts() - 1; part >= 0; part--) {
+        ArrayMath.multiply(data.slice(Axis.COIL, part), gains, ramps.slice(Axis.COIL, part));
+      }
+      nufft.applyAdjoint(data, spread);
+      spectra.fill(0, 0);
       double scale = (padded.isEmpty() ? 1 : 2) / Math.sqrt((double) space.elements());
-      for (int part = 0; part < parts; part++) {
-        place(spread.slice(Axis.COIL, part), part, spectrum, scale);
+      for (int part = 0; part < parts(); part++) {
+        place(spread.slice(Axis.COIL, part), part, spectra, scale);
       }
       if (!padded.isEmpty()) {
-        ComplexArray mirror = spectrum.slice(padded.getLast(), 0);
+        ComplexArray mirror = spectra.slice(padded.getLast(), 0);
         ArrayMath.scale(mirror, mirror, 0.5);
       }
-      owner.own(Fft.of(spectrum.shape(), Axis.spatial())).execute(spectrum, spectrum);
-      return ArrayMath.real(spectrum, spectrum).share();
+      return ArrayMath.real(spectra, fft.execute(spectra, spectra));
     }
   }
 
