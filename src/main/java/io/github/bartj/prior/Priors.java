@@ -46,9 +46,9 @@ public final class Priors {
     return new DenoiserPrior(denoiser);
   }
 
-  /** Returns BART's second-order total generalised variation along these axes. */
-  public static BartPrior generalisedVariation(double lambda, Axis... axes) {
-    return along("G", lambda, axes);
+  /** Returns the second-order total generalised variation along these axes. */
+  public static GeneralisedVariation generalisedVariation(double lambda, Axis... axes) {
+    return new GeneralisedVariation(checkWeight(lambda), axes);
   }
 
   /**

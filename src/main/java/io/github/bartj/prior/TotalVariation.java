@@ -54,7 +54,7 @@ public final class TotalVariation implements SplitPrior, Rehearsable {
       return List.of();
     }
     try (LinearOperator gradient = Operators.differences(example.shape(), directions)) {
-      return new L1Prior(lambda, jointAxes | Axis.mask(Operators.DIRECTIONS))
+      return new L1Prior(lambda, jointAxes | Axis.mask(Operators.directionsFor(example.shape())))
           .after(gradient)
           .parts(example);
     }

@@ -1,6 +1,7 @@
 package io.github.bartj.solve;
 
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.kernel.Sweep;
 
 /**
  * One term f(G x) within ADMM or the primal-dual method, with the state that it carries from one
@@ -17,5 +18,13 @@ interface Split {
   void addNormal(ComplexArray x, double weight, ComplexArray out);
 
   /** The numbers in {@link #advance}, which are all that the two methods differ in. */
-  record Rule(double gain, double step, double removed, double pullOfV, double pullOfZ) {}
+  record Rule(double gain, double step, double removed, double pullOfV, double pullOfZ) {
+    /**
+     * For λ times the joint norm of the states, which hold v: sets the pulls and the new states.
+     */
+    void shrink(Sweep.Fused sweep, ComplexArray[] state, ComplexArray[] pull, double lambda) {
+      sweep.shrink(
+          state, pull, (float) (lambda * step), (float) removed, (float) pullOfV, (float) pullOfZ);
+    }
+  }
 }

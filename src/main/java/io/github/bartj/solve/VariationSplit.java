@@ -31,13 +31,7 @@ final class VariationSplit implements Split {
       sweep.addNeighbours(state[i], rule.gain(), x, axes[i].index(), 1);
       sweep.add(state[i], -rule.gain(), x);
     }
-    sweep.shrink(
-        state,
-        pull,
-        (float) (lambda * rule.step()),
-        (float) rule.removed(),
-        (float) rule.pullOfV(),
-        (float) rule.pullOfZ());
+    rule.shrink(sweep, state, pull, lambda);
     for (int i = 0; i < axes.length; i++) {
       sweep.addNeighbours(out, 1, pull[i], axes[i].index(), -1).add(out, -1, pull[i]);
     }

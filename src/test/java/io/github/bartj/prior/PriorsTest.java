@@ -115,8 +115,7 @@ class PriorsTest {
   @Test
   void bartsTransformsAreAdjointAndEndWithTheirParts() {
     ComplexArray image = ComplexArray.zeros(9, 8);
-    List<SplitPrior.Part> parts =
-        Priors.generalisedVariation(1, Axis.READ, Axis.PHASE1).parts(image);
+    List<SplitPrior.Part> parts = Priors.bart("G:3:0:1").parts(image);
     assertThat(parts).hasSize(2);
     for (SplitPrior.Part part : parts) {
       assertThat(part.transform().inputShape()).isEqualTo(Shape.of(3 * 72));

@@ -117,9 +117,6 @@ class SolversTest {
         .hasMessageContainingAll("total variation", "ADMM");
     assertThatThrownBy(() -> Algorithm.CONJUGATE_GRADIENT.solver(operator, data, Priors.l1(1)))
         .hasMessageContaining("FISTA");
-    Prior generalised = Priors.generalisedVariation(1, Axis.READ);
-    assertThatThrownBy(() -> Admm.of(operator, data).prior(generalised, generalised).solve())
-        .hasMessageContaining("only one prior");
   }
 
   @Test
