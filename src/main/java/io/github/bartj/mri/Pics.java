@@ -10,9 +10,9 @@ import io.github.bartj.internal.memory.Fit;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Rounds;
 import io.github.bartj.internal.memory.Workspace;
+import io.github.bartj.internal.parallel.Cancellation;
 import io.github.bartj.linop.CartesianSense;
 import io.github.bartj.linop.LinearOperator;
-import io.github.bartj.linop.NonCartesianSense;
 import io.github.bartj.linop.Operators;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.mri.sampling.DataScale;
@@ -27,6 +27,7 @@ import io.github.bartj.solve.Solution;
 import io.github.bartj.solve.SteppedSolver;
 import java.util.Arrays;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -47,12 +48,12 @@ public final class Pics {
   private boolean scaledAsInBart;
   private boolean realValued;
   private int iterations = 30;
-  private double step = Double.NaN;
-  private boolean relativeStep;
+  private PicsStep step = PicsStep.DEFAULT;
   private double scale = Double.NaN;
   private boolean normalised;
   private NufftPolicy policy = NufftPolicy.getDefault();
   private Consumer<Progress> listener = _ -> {};
+  private DoubleConsumer scaleListener = _ -> {};
   private @Nullable Trajectory trajectory;
   private @Nullable ComplexArray pattern;
   private @Nullable ComplexArray basis;
@@ -139,9 +140,7 @@ public final class Pics {
     return this;
   }
 
-  /**
-   * Solves for the coefficients of a temporal basis; see {@link NonCartesianSense.Builder#basis}.
-   */
+  /** Solves for the coefficients of a temporal basis; see {@link CartesianSense#ofSubspace}. */
   public Pics basis(ComplexArray functions) {
     basis = functions;
     return this;
@@ -149,15 +148,19 @@ public final class Pics {
 
   /** Sets the {@linkplain SteppedSolver step}. The default, 0.95 / L, converges for any maps. */
   public Pics step(double size) {
-    step = size;
-    relativeStep = false;
+    step = new PicsStep(PicsStep.Kind.FIXED, size);
     return this;
   }
 
   /** Sets the step to this fraction of 1 / L, found by power iteration. */
   public Pics relativeStep(double fraction) {
-    step = fraction;
-    relativeStep = true;
+    step = new PicsStep(PicsStep.Kind.RELATIVE, fraction);
+    return this;
+  }
+
+  /** Takes this step if the solver is stable with it, and else 0.95 / L. */
+  public Pics preferredStep(double size) {
+    step = new PicsStep(PicsStep.Kind.PREFERRED, size);
     return this;
   }
 
@@ -198,6 +201,12 @@ public final class Pics {
     return this;
   }
 
+  /** Tells the listener s, before the first iteration. */
+  public Pics onScale(DoubleConsumer newListener) {
+    scaleListener = newListener;
+    return this;
+  }
+
   /**
    * Reconstructs the image. Under the {@linkplain io.github.bartj.memory.Memory#limit memory
    * limit}, Cartesian frames or slices that FISTA or IST treat independently are done in pieces,
@@ -206,21 +215,24 @@ public final class Pics {
    * @throws io.github.bartj.memory.MemoryLimitException with the estimate, if it cannot fit
    */
   public ComplexArray run() {
-    Shape image = imageShape();
+    Shape image = PicsModel.image(kspace, maps, trajectory, basis);
     Axis axis = Axis.of(image.rank() - 1);
     long count = separatesAlong(axis) ? image.size(axis) : 1;
     try (var _ = Ledger.phase("encoding", Pics.class);
         ComplexArray weights = weights()) {
       Device place = device != null ? device : Placement.deviceFor(kspace);
-      double size = usesBound() ? BoundedStep.of(maps, weights, axis) : step;
+      double bound = takesKnownSteps() ? PicsStep.bound(maps, weights, basis, axis) : Double.NaN;
+      // Pieces must agree on their step, and without a basis the bound is close.
+      boolean binding = count > 1 || (basis == null && step.kind() == PicsStep.Kind.AUTOMATIC);
+      Consumer<SteppedSolver<?>> stepping = solver -> step.applyTo(solver, bound, binding);
       return Fit.run(
           "the reconstruction",
           kspace.nbytes() + maps.nbytes(),
           count,
           piece -> {
-            double[] brightness = {scale};
+            double[] brightness = {Double.NaN};
             if (piece == count) {
-              return solve(image, array -> array, weights, size, brightness, place);
+              return solve(image, array -> array, weights, stepping, brightness, place);
             }
             try (ComplexArray whole = kspace.like(image)) {
               for (long i : Rounds.of(Math.ceilDiv(count, piece))) {
@@ -231,7 +243,7 @@ public final class Pics {
                             ? array
                             : array.range(axis, first, Math.min(count, first + piece));
                 try (ComplexArray part =
-                    solve(cut.apply(whole).shape(), cut, weights, size, brightness, place)) {
+                    solve(cut.apply(whole).shape(), cut, weights, stepping, brightness, place)) {
                   cut.apply(whole).copyFrom(part);
                 }
               }
@@ -248,7 +260,7 @@ public final class Pics {
       Shape image,
       UnaryOperator<ComplexArray> cut,
       ComplexArray allWeights,
-      double size,
+      Consumer<SteppedSolver<?>> stepping,
       double[] brightness,
       Device place) {
     try (Workspace owner = new Workspace()) {
@@ -256,7 +268,14 @@ public final class Pics {
       ComplexArray samples = placement.of(cut.apply(kspace));
       ComplexArray weights = placement.of(cut.apply(allWeights));
       LinearOperator encoding =
-          owner.own(encoding(image, placement.of(cut.apply(maps)), weights, placement));
+          owner.own(
+              PicsModel.encoding(
+                  image,
+                  placement.of(cut.apply(maps)),
+                  weights,
+                  basis == null ? null : placement.of(cut.apply(basis)),
+                  trajectory,
+                  policy));
       if (realValued) {
         encoding = owner.own(encoding.after(Operators.realPart(image)));
       }
@@ -264,15 +283,14 @@ public final class Pics {
       ComplexArray data =
           pattern == null ? samples : owner.own(ArrayMath.multiply(samples, weights));
       LinearSolver<?> solver =
-          solver(encoding, data, size).iterations(iterations).onIteration(listener);
+          solver(encoding, data, stepping).iterations(iterations).onIteration(listener);
       ComplexArray start =
           initial == null ? null : owner.own(placement.of(cut.apply(initial)).copy());
       solver.scaleData(
           adjoint -> {
             if (Double.isNaN(brightness[0])) {
-              double found =
-                  trajectory == null ? DataScale.ofKspace(data) : DataScale.ofImage(adjoint);
-              brightness[0] = found > 0 ? found : fallbackScale();
+              brightness[0] = Double.isNaN(scale) ? estimateScale(data, adjoint) : scale;
+              Cancellation.report("the reconstruction", scaleListener, brightness[0]);
             }
             if (scaledAsInBart && solver instanceof PrimalDual primalDual) {
               primalDual.balance(brightness[0]);
@@ -289,8 +307,14 @@ public final class Pics {
     }
   }
 
-  /** The root mean square of the zero-filled image, which is the same for every piece. */
-  private double fallbackScale() {
+  /**
+   * With an empty centre it is the zero-filled image's root mean square, the same for any piece.
+   */
+  private double estimateScale(ComplexArray data, ComplexArray adjoint) {
+    double found = trajectory == null ? DataScale.ofKspace(data) : DataScale.ofImage(adjoint);
+    if (found > 0) {
+      return found;
+    }
     double voxels = (double) kspace.shape().without(Axis.COIL).elements();
     return scaledAsInBart ? 1 : ArrayMath.norm(kspace) / Math.sqrt(voxels);
   }
@@ -312,66 +336,23 @@ public final class Pics {
    */
   private boolean takesKnownSteps() {
     return trajectory == null
-        && !relativeStep
+        && step.kind() != PicsStep.Kind.RELATIVE
         && (chosenAlgorithm() == Algorithm.FISTA || chosenAlgorithm() == Algorithm.IST);
   }
 
-  private boolean usesBound() {
-    return takesKnownSteps() && Double.isNaN(step);
-  }
-
   private boolean separatesAlong(Axis axis) {
-    return axis.index() > Axis.MAPS.index()
+    return axis.index() > (basis == null ? Axis.MAPS : Axis.COEFFICIENT).index()
         && takesKnownSteps()
         && Arrays.stream(priors).allMatch(prior -> prior.separatesAlong(axis));
   }
 
-  private Shape imageShape() {
-    kspace.shape().require(kspace.shape().without(Axis.MAPS), "k-space");
-    Shape further = kspace.shape().without(Axis.spatial()).without(Axis.COIL);
-    Shape space = maps.shape().only(Axis.spatial());
-    Shape expected =
-        (trajectory == null ? kspace.shape().only(Axis.spatial()) : space)
-            .with(Axis.COIL, kspace.size(Axis.COIL));
-    Shape found = space.with(Axis.COIL, maps.size(Axis.COIL));
-    for (Axis axis : Axis.values()) {
-      if (found.size(axis) != expected.size(axis)) {
-        throw new IllegalArgumentException(
-            axis.describe()
-                + " has size "
-                + found.size(axis)
-                + " in the maps ("
-                + maps.shape()
-                + ") but "
-                + expected.size(axis)
-                + " in k-space ("
-                + kspace.shape()
-                + ")");
-      }
-    }
-    return space.broadcast(further).with(Axis.MAPS, maps.size(Axis.MAPS));
-  }
-
-  private LinearOperator encoding(
-      Shape image, ComplexArray coils, ComplexArray weights, Placement placement) {
-    if (trajectory == null) {
-      if (basis != null) {
-        throw new IllegalArgumentException("a basis needs a trajectory");
-      }
-      return CartesianSense.of(coils, weights, image);
-    }
-    Sampling.requireAlong(trajectory, kspace);
-    NonCartesianSense.Builder sense =
-        NonCartesianSense.of(coils, trajectory).image(image).weights(weights).policy(policy);
-    return (basis == null ? sense : sense.basis(placement.of(basis))).build();
-  }
-
-  private LinearSolver<?> solver(LinearOperator encoding, ComplexArray data, double size) {
+  private LinearSolver<?> solver(
+      LinearOperator encoding, ComplexArray data, Consumer<SteppedSolver<?>> stepping) {
     LinearSolver<?> solver = chosenAlgorithm().solver(encoding, data, UsersPriors.screened(priors));
     if (solver instanceof Admm admm) {
       admmOptions.accept(admm.innerBudget(iterations));
-    } else if (solver instanceof SteppedSolver<?> stepped && !Double.isNaN(size)) {
-      return relativeStep ? stepped.relativeStep(size) : stepped.step(size);
+    } else if (solver instanceof SteppedSolver<?> stepped) {
+      stepping.accept(stepped);
     }
     return solver;
   }

@@ -139,5 +139,10 @@ public final class Admm extends LinearSolver<Admm> {
     public boolean isExhausted() {
       return spent > innerBudget;
     }
+
+    @Override
+    public double spentFraction() {
+      return spent / (innerBudget + 1.0);
+    }
   }
 }

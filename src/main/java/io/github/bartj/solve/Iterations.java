@@ -46,7 +46,7 @@ public final class Iterations implements Progress, AutoCloseable {
       throw new Divergence(
           "the solver diverged at iteration "
               + done
-              + ": its step is too large for this operator (a relative step finds one that suits), or the operator is not finite");
+              + ": its step is too large for this operator, or the operator is not finite");
     }
     if (tolerance > 0 && residual <= tolerance) {
       stopped = true;
@@ -55,8 +55,15 @@ public final class Iterations implements Progress, AutoCloseable {
     return true;
   }
 
-  /** Returns the result so far. Its estimate outlives this run, and further steps may change it. */
+  /**
+   * Returns the result so far. Its estimate outlives this run, and further steps may change it.
+   *
+   * @throws ArithmeticException if the run has diverged
+   */
   public Solution solution() {
+    if (done > 0) {
+      method.requireStable();
+    }
     return new Solution(estimate().share(), done, residual);
   }
 
@@ -73,6 +80,16 @@ public final class Iterations implements Progress, AutoCloseable {
   @Override
   public double residual() {
     return residual;
+  }
+
+  @Override
+  public double reference() {
+    return reference;
+  }
+
+  @Override
+  public double fraction() {
+    return Math.min(1, Math.max((double) done / limit, method.spentFraction()));
   }
 
   @Override

@@ -13,4 +13,12 @@ interface Method {
   default boolean isExhausted() {
     return false;
   }
+
+  /** Throws if the iterations so far have diverged. */
+  default void requireStable() {}
+
+  /** The fraction that is spent of a budget of its own, which may end the run early. */
+  default double spentFraction() {
+    return 0;
+  }
 }

@@ -9,6 +9,7 @@ import io.github.bartj.prior.Proximal;
 import io.github.bartj.prior.SplitPrior;
 import io.github.bartj.solve.Splits.Unknowns;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,12 +56,16 @@ public final class PrimalDual extends SteppedSolver<PrimalDual> {
     private final Splits splits;
     private final @Nullable Proximal proximal;
     private final Unknowns ahead;
+    private final double step;
     private final double sigma;
     private final double tau;
     private final Split.Rule rule;
 
     /** Aᴴ times the data's dual variable, which is all that is needed of it. */
     private final ComplexArray dual;
+
+    /** Room to check a step that is not known to be stable. */
+    private final @Nullable Unknowns probe;
 
     private Unknowns x;
     private Unknowns next;
@@ -70,13 +75,9 @@ public final class PrimalDual extends SteppedSolver<PrimalDual> {
       this.splits = splits;
       this.proximal = proximal;
       next = splits.unknowns();
-      double step =
-          stepFor(
-              (in, out) -> {
-                splits.normal(operator, 1, splits.within(in), splits.within(out));
-                splits.sweep.flush();
-              },
-              next.all());
+      Choice choice = stepFor(system(1), this::stability, next.all());
+      step = choice.size();
+      probe = choice.proven() ? null : splits.unknowns();
       sigma = Math.sqrt(step) * balance;
       tau = Math.sqrt(step) / balance;
       // The state is the dual variable over σ.
@@ -110,6 +111,28 @@ public final class PrimalDual extends SteppedSolver<PrimalDual> {
     @Override
     public ComplexArray estimate() {
       return x.image();
+    }
+
+    /** Between iterations, {@link #next} holds the last change. */
+    @Override
+    public void requireStable() {
+      if (probe != null) {
+        stability(step).require(step, next.all(), x.all(), probe.all());
+      }
+    }
+
+    /** The data's dual variable is damped by σ, which lets that term take a longer step. */
+    private Stability stability(double size) {
+      double damping = 1 + Math.sqrt(size) * balance / 2;
+      return new Stability(system(damping), damping * 4 / 3);
+    }
+
+    /** AᴴA + weight Σ GᴴG. */
+    private BiConsumer<ComplexArray, ComplexArray> system(double weight) {
+      return (in, out) -> {
+        splits.normal(operator, weight, splits.within(in), splits.within(out));
+        splits.sweep.flush();
+      };
     }
   }
 }

@@ -13,6 +13,16 @@ public interface Progress {
   /** Returns the relative size of the last residual, as the solver defines it. */
   double residual();
 
+  /** Returns what {@link #residual} is relative to. */
+  default double reference() {
+    return 1;
+  }
+
+  /** Returns about how much of the run is done, from 0 to 1. */
+  default double fraction() {
+    return (double) iteration() / iterations();
+  }
+
   /** Returns the current estimate. It is the solver's own array: copy it to keep it. */
   ComplexArray estimate();
 

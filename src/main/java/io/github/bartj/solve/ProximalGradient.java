@@ -4,8 +4,11 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.internal.kernel.Sweep;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.internal.provider.Kernels;
+import io.github.bartj.prior.L2Prior;
 import io.github.bartj.prior.Prior;
 import io.github.bartj.prior.Proximal;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** One run of {@link Ist}, or with momentum of {@link Fista}. */
 final class ProximalGradient implements Method {
@@ -19,6 +22,11 @@ final class ProximalGradient implements Method {
   private final ComplexArray gradient;
   private final Proximal proximal;
   private final double size;
+  private final Stability stability;
+
+  /** Room to check a step that is not known to be stable. */
+  private final @Nullable ComplexArray probe;
+
   private ComplexArray estimate;
   private ComplexArray previous;
   private double momentum = 1;
@@ -36,7 +44,13 @@ final class ProximalGradient implements Method {
     proximal = owner.own(prior.plan(target));
     sweep = owner.own(Kernels.sweep(target));
     gradient = owner.own(target.like(target.shape()));
-    size = solver.stepFor(solver.operator::applyNormal, gradient);
+    BiConsumer<ComplexArray, ComplexArray> normal = solver.operator::applyNormal;
+    SteppedSolver.Choice step =
+        solver.stepFor(
+            normal, at -> new Stability(normal, limit(prior, accelerated, at)), gradient);
+    size = step.size();
+    stability = new Stability(normal, limit(prior, accelerated, size));
+    probe = step.proven() ? null : owner.own(target.like(target.shape()));
     estimate = solver.initialise(owner.own(target.like(target.shape())));
     // As in BART, so that the same iteration gets the same random shift.
     proximal.apply(estimate, estimate, size);
@@ -67,5 +81,21 @@ final class ProximalGradient implements Method {
   @Override
   public ComplexArray estimate() {
     return estimate;
+  }
+
+  @Override
+  public void requireStable() {
+    if (probe != null) {
+      stability.require(size, gradient, target, probe);
+    }
+  }
+
+  /**
+   * An error that changes sign in each iteration grows once the step overshoots it by its own size,
+   * or with full momentum by a third of that. An l2 term damps it.
+   */
+  private static double limit(Prior prior, boolean accelerated, double step) {
+    double damping = prior instanceof L2Prior l2 ? 1 + step * l2.lambda() : 1;
+    return 1 + damping / (accelerated ? 3 : 1);
   }
 }

@@ -6,10 +6,13 @@ import io.github.bartj.array.Device;
 import io.github.bartj.cli.support.Slices;
 import io.github.bartj.internal.embedded.Invocation;
 import io.github.bartj.internal.embedded.Words;
+import io.github.bartj.internal.files.CflPair;
+import io.github.bartj.internal.memory.Contents;
 import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.parallel.Cancellation;
 import io.github.bartj.io.ArrayFiles;
+import io.github.bartj.io.OutputFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,7 +20,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The operands of one run of a fast path: placeholders for arrays, and BART's names for files. */
 public final class NamedArrays implements Operands, AutoCloseable {
@@ -35,6 +40,8 @@ public final class NamedArrays implements Operands, AutoCloseable {
   private final Device home;
 
   private Device workplace = Device.cpu();
+  private @Nullable Axis sliced;
+  private long slice;
 
   public NamedArrays(Words words, ComplexArray[] inputs, Messages messages) throws NotCovered {
     this.words = words;
@@ -92,9 +99,7 @@ public final class NamedArrays implements Operands, AutoCloseable {
       if (array == null) {
         MappedFile.stream(source);
       }
-      Axis last = Axis.of(source.shape().rank() - 1);
-      lent.add(
-          (last.index() > Axis.MAPS.index() ? Slices.cut(source, last) : source).to(workplace));
+      lent.add(cutForEstimate(source).to(workplace));
     }
     return lent.getLast();
   }
@@ -117,20 +122,42 @@ public final class NamedArrays implements Operands, AutoCloseable {
   }
 
   private List<ComplexArray> deliver() throws NotCovered, IOException {
-    for (Map.Entry<String, ComplexArray> result : results.entrySet()) {
-      if (!wanted.contains(result.getKey())) {
-        ArrayFiles.write(file(result.getKey()), result.getValue());
+    if (!results.keySet().containsAll(wanted)) {
+      throw new IllegalArgumentException("{out} stands where the command has no output");
+    }
+    try (OutputFiles files = new OutputFiles().command(words.resolved())) {
+      for (Map.Entry<String, ComplexArray> result : results.entrySet()) {
+        if (!wanted.contains(result.getKey())) {
+          files.write(file(result.getKey()), result.getValue());
+        }
       }
+      files.commit();
     }
     List<ComplexArray> outputs = new ArrayList<>();
     for (String name : wanted) {
-      ComplexArray result = results.get(name);
-      if (result == null) {
-        throw new IllegalArgumentException("{out} stands where the command has no output");
-      }
-      outputs.add(result.to(home));
+      outputs.add(Objects.requireNonNull(results.get(name)).to(home));
     }
     return outputs;
+  }
+
+  /**
+   * An estimate may ask for one slice. The first input that has slices gives their axis, and the
+   * first of them that holds data is taken.
+   */
+  private ComplexArray cutForEstimate(ComplexArray input) {
+    Axis axis = sliced == null ? Axis.of(input.shape().rank() - 1) : sliced;
+    if (axis.index() <= Axis.MAPS.index()
+        || input.size(axis) == 1
+        || !Slices.takesFirstOf(input.size(axis))) {
+      return input;
+    }
+    while (sliced == null
+        && slice + 1 < input.size(axis)
+        && Contents.areZero(input.slice(axis, slice))) {
+      slice++;
+    }
+    sliced = axis;
+    return input.slice(axis, Math.min(slice, input.size(axis) - 1));
   }
 
   private Path file(String name) throws NotCovered {
@@ -138,7 +165,7 @@ public final class NamedArrays implements Operands, AutoCloseable {
       throw new IllegalArgumentException("{} stands for an input, and {out} for an output");
     }
     requirePlainFile(name);
-    return Path.of(name.endsWith(".ra") ? name : name + ".cfl");
+    return name.endsWith(".ra") ? Path.of(name) : CflPair.ofStem(name).data();
   }
 
   private static void requirePlainFile(String name) throws NotCovered {

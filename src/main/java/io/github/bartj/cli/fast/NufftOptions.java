@@ -5,6 +5,7 @@ import io.github.bartj.internal.NufftChoice;
 import io.github.bartj.internal.Settings;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 
 /** The policy that a command line asks for. Embedded BART reads the same options the same way. */
 final class NufftOptions {
@@ -13,7 +14,17 @@ final class NufftOptions {
 
   /** Sub-options that choose between ways to compute the same result. */
   private static final List<String> IMMATERIAL =
-      List.of("r", "no-toeplitz", "P", "periodic", "lowmem", "no-precomp");
+      List.of(
+          "r",
+          "no-toeplitz",
+          "P",
+          "periodic",
+          "lowmem",
+          "no-precomp",
+          "real-psf",
+          "upper-triag-psf",
+          "compress-psf",
+          "decomposed-psf");
 
   private OptionalDouble oversampling = OptionalDouble.empty();
   private OptionalDouble width = OptionalDouble.empty();
@@ -46,6 +57,22 @@ final class NufftOptions {
       }
     }
     return given.appliedTo(usual);
+  }
+
+  /** Whether {@code -P} or its like asks BART to wrap the samples beyond the matrix. */
+  static boolean isPeriodic(BartOptions options) {
+    return options.has("P") || hasSetting(options, "P", "periodic");
+  }
+
+  /** Whether BART would solve with a Toeplitz product, unless its command has a switch for that. */
+  static boolean isToeplitz(BartOptions options) {
+    return !options.has("no-toeplitz") && !hasSetting(options, "r", "no-toeplitz");
+  }
+
+  private static boolean hasSetting(BartOptions options, String... names) {
+    return options.values("nufft-conf").stream()
+        .flatMap(list -> Stream.of(list.split(",", -1)))
+        .anyMatch(List.of(names)::contains);
   }
 
   private void read(String setting) throws NotCovered {

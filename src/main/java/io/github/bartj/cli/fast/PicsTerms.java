@@ -5,6 +5,7 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.cli.fast.BartOptions.Option;
 import io.github.bartj.linop.WaveletFamily;
 import io.github.bartj.prior.BartPrior;
+import io.github.bartj.prior.GeneralisedVariation;
 import io.github.bartj.prior.Prior;
 import io.github.bartj.prior.Priors;
 import io.github.bartj.solve.Algorithm;
@@ -14,8 +15,9 @@ import java.util.Set;
 
 /** The regularisation terms of a {@code pics} command line, and the solver that BART gives them. */
 final class PicsTerms {
-  private static final Set<String> WITH_UNKNOWNS = Set.of("G", "C", "V");
-  private static final Set<String> FOR_ADMM = Set.of("T", "G", "C", "V", "R1", "R2");
+
+  /** The terms with a transform. BART gives F and P to FISTA, which ignores it. */
+  private static final Set<String> FOR_ADMM = Set.of("T", "G", "C", "V", "R1", "R2", "F", "P");
 
   private final BartOptions options;
   private final Shape image;
@@ -30,9 +32,6 @@ final class PicsTerms {
       String[] fields = term.split(":", -1);
       kinds.add(fields[0]);
       priors.add(prior(term, fields));
-    }
-    if (kinds.stream().filter(WITH_UNKNOWNS::contains).count() > (options.has("c") ? 0 : 1)) {
-      throw new NotCovered("this combination with -R G, C or V is not covered");
     }
     if (kinds.indexOf("L") != kinds.lastIndexOf("L") && !options.has("n")) {
       throw new NotCovered("BART's low-rank terms share one sequence of shifts");
@@ -62,8 +61,7 @@ final class PicsTerms {
       choices++;
     }
     boolean splits = algorithm == Algorithm.ADMM || algorithm == Algorithm.PRIMAL_DUAL;
-    if (choices > 1
-        || (!splits && (kinds.size() > 1 || kinds.contains("F") || kinds.contains("P")))) {
+    if (choices > 1 || (!splits && kinds.size() > 1)) {
       throw new NotCovered("this choice of solver and terms is not covered");
     }
     return algorithm;
@@ -113,6 +111,7 @@ final class PicsTerms {
               : Priors.totalVariation(weight(fields[3]))
                   .along(axes(fields[1]))
                   .jointly(axes(fields[2]));
+      case "G/4" -> generalised(axes(fields[1]), axes(fields[2]), weight(fields[3]));
       default -> bound(term);
     };
   }
@@ -150,20 +149,39 @@ final class PicsTerms {
         .cycleSpinning(!options.has("n"));
   }
 
+  private Prior generalised(Axis[] axes, Axis[] joint, float lambda) throws NotCovered {
+    double[] alpha = pair("alpha");
+    double[] scales = reals("tvscales");
+    if (axes.length == 0
+        || (scales.length > 0
+            && (scales.length != axes.length || scales[scales.length - 1] == 0))) {
+      throw new NotCovered("the axes and scales of -R G do not go together");
+    }
+    GeneralisedVariation prior =
+        Priors.generalisedVariation(lambda, axes).jointly(joint).scales(scales);
+    return alpha.length == 0 ? prior : prior.alpha(alpha[0], alpha[1]);
+  }
+
   private Prior bound(String term) throws NotCovered {
     try {
       BartPrior prior =
           Priors.bart(term).scales(reals("tvscales")).secondScales(reals("tvscales2"));
-      double[] alpha = reals("alpha");
-      double[] gamma = reals("gamma");
-      if (!Set.of(0, 2).containsAll(List.of(alpha.length, gamma.length))) {
-        throw new NotCovered("--alpha and --gamma take two numbers");
-      }
+      double[] alpha = pair("alpha");
+      double[] gamma = pair("gamma");
       prior = alpha.length == 0 ? prior : prior.alpha(alpha[0], alpha[1]);
       return gamma.length == 0 ? prior : prior.gamma(gamma[0], gamma[1]);
     } catch (IllegalArgumentException e) {
       throw new NotCovered("the Java engine does not have the term -R " + term);
     }
+  }
+
+  /** Two numbers, or none if the option is absent. */
+  private double[] pair(String option) throws NotCovered {
+    double[] values = reals(option);
+    if (values.length != 0 && values.length != 2) {
+      throw new NotCovered("--" + option + " takes two numbers");
+    }
+    return values;
   }
 
   private double[] reals(String option) throws NotCovered {
