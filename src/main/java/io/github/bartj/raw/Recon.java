@@ -302,8 +302,8 @@ public final class Recon {
     if (choices.trajectory != null) {
       return scan.over(source.asReadouts());
     }
-    if (source.encoding().obstacle() != null) {
-      throw new IllegalArgumentException(source.encoding().obstacle());
+    if (!source.obstacles().isEmpty()) {
+      throw source.obstacles().getFirst().refusal();
     }
     return scan;
   }

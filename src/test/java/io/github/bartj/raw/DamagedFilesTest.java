@@ -10,6 +10,7 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.testing.Fixtures;
+import io.github.bartj.testing.TwixWriter;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;

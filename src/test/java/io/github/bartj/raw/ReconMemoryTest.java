@@ -16,6 +16,7 @@ import io.github.bartj.testing.Fixtures;
 import io.github.bartj.testing.ForkedJvm;
 import io.github.bartj.testing.Limits;
 import io.github.bartj.testing.Resident;
+import io.github.bartj.testing.TwixWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

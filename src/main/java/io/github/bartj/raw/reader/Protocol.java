@@ -4,8 +4,8 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.Shape;
 import io.github.bartj.io.Geometry;
 import io.github.bartj.io.Geometry.Vector;
-import io.github.bartj.raw.RampSampling;
 import io.github.bartj.raw.source.Encoding;
+import io.github.bartj.raw.source.Ramps;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -46,7 +46,7 @@ final class Protocol {
   /** Whether the image keeps the voxels of k-space as it is stored. */
   boolean cropOnly;
 
-  @Nullable RampSampling ramps;
+  @Nullable Ramps ramps;
   @Nullable String obstacle;
 
   /** A number from a header, or 0 if it is none. */
@@ -78,7 +78,7 @@ final class Protocol {
   /** Such readouts are not padded, since their samples are not yet on the grid. */
   void sampleOnRamps(double ramp, double flatTop, double delay, double duration, boolean sine) {
     try {
-      ramps = new RampSampling(ramp, flatTop, delay, duration, sine, 0);
+      ramps = new Ramps(ramp, flatTop, delay, duration, sine, 0);
       encoded[0] = 0;
     } catch (IllegalArgumentException e) {
       obstacle = "the header asks for regridding, but " + e.getMessage();
@@ -119,7 +119,7 @@ final class Protocol {
     Shape shape = Shape.of(image);
     List<Pose> stack = slices.stream().filter(poses::containsKey).map(poses::get).toList();
     Geometry geometry = geometry(shape, voxel, stack.size() == slices.size() ? stack : List.of());
-    return new Encoding(cartesian, Shape.of(grid), shape, geometry, shiftedRamps(stack), obstacle);
+    return new Encoding(cartesian, Shape.of(grid), shape, geometry, shiftedRamps(stack));
   }
 
   private void fit(int axis, long size, long[] grid, long[] image, double[] voxel) {
@@ -142,12 +142,12 @@ final class Protocol {
     voxel[axis] = covered / (double) grid[axis];
   }
 
-  private @Nullable RampSampling shiftedRamps(List<Pose> stack) {
+  private @Nullable Ramps shiftedRamps(List<Pose> stack) {
     if (ramps == null || stack.isEmpty() || !stack.getFirst().isValid() || encodedField[0] == 0) {
       return ramps;
     }
     double shift = stack.getFirst().centre().dot(stack.getFirst().read()) / encodedField[0];
-    return new RampSampling(
+    return new Ramps(
         ramps.ramp(), ramps.flatTop(), ramps.delay(), ramps.duration(), ramps.sinusoidal(), shift);
   }
 

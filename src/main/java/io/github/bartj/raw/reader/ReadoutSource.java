@@ -4,9 +4,10 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.files.InputFile;
-import io.github.bartj.raw.Scan.Part;
 import io.github.bartj.raw.reader.Readout.Kind;
 import io.github.bartj.raw.source.Encoding;
+import io.github.bartj.raw.source.Obstacle;
+import io.github.bartj.raw.source.Part;
 import io.github.bartj.raw.source.Region;
 import io.github.bartj.raw.source.Source;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -35,6 +37,7 @@ final class ReadoutSource implements Source {
   private final boolean cartesian;
   private final Map<Part, Layout> layouts = new EnumMap<>(Part.class);
   private final Map<String, String> facts;
+  private final List<Obstacle> obstacles = new ArrayList<>();
   private final Sorter sorter;
   private final Encoding encoding;
   private final boolean separate;
@@ -78,13 +81,17 @@ final class ReadoutSource implements Source {
     if (trajectory != null) {
       facts.put("trajectory", "stored in " + trajectory.unit());
     }
-    encoding =
-        noiseOnly
-            ? planned.hinderedBy("the measurement holds only noise")
-            : protocol.cartesian || stored
-                ? planned
-                : planned.hinderedBy(
-                    "the scan is not Cartesian and its file has no trajectory; give one (--traj)");
+    encoding = planned;
+    if (noiseOnly) {
+      obstacles.add(Obstacle.of("the measurement holds only noise"));
+    } else if (!protocol.cartesian && !stored) {
+      obstacles.add(
+          Obstacle.of(
+              "the scan is not Cartesian and its file has no trajectory; give one",
+              Obstacle.TRAJECTORY));
+    } else if (protocol.obstacle != null) {
+      obstacles.add(Obstacle.of(protocol.obstacle));
+    }
     countReadouts(image.size(), calibration.size());
   }
 
@@ -145,6 +152,11 @@ final class ReadoutSource implements Source {
   @Override
   public boolean hasSeparateCalibration() {
     return separate;
+  }
+
+  @Override
+  public List<Obstacle> obstacles() {
+    return obstacles;
   }
 
   @Override
@@ -315,7 +327,10 @@ final class ReadoutSource implements Source {
     for (Part part :
         List.of(Part.PHASE_CORRECTION, Part.CALIBRATION_PHASE_CORRECTION, Part.NOISE)) {
       if (layouts.containsKey(part)) {
-        text.append(", ").append(layout(part).count()).append(' ').append(part.label());
+        text.append(", ")
+            .append(layout(part).count())
+            .append(' ')
+            .append(part.name().toLowerCase(Locale.ROOT).replace('_', '-'));
         rest -= layout(part).count();
       }
     }

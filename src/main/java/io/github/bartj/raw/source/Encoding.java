@@ -12,22 +12,24 @@ import org.jspecify.annotations.Nullable;
  * @param grid the sizes of k-space that give voxels of the intended size
  * @param matrix the image, which is the middle of the grid's
  * @param geometry where the matrix lies
- * @param obstacle why {@link Recon} cannot reconstruct the scan as it is
  */
 public record Encoding(
     boolean cartesian,
     Shape grid,
     Shape matrix,
     @Nullable Geometry geometry,
-    @Nullable RampSampling ramps,
-    @Nullable String obstacle) {
+    @Nullable Ramps rampTiming) {
 
-  public Encoding hinderedBy(String reason) {
-    return new Encoding(cartesian, grid, matrix, geometry, ramps, reason);
+  public @Nullable RampSampling ramps() {
+    Ramps own = rampTiming;
+    return own == null
+        ? null
+        : new RampSampling(
+            own.ramp(), own.flatTop(), own.delay(), own.duration(), own.sinusoidal(), own.shift());
   }
 
   public static Encoding plain(Shape kspace) {
     Shape space = kspace.only(Axis.spatial());
-    return new Encoding(true, space, space, null, null, null);
+    return new Encoding(true, space, space, null, null);
   }
 }

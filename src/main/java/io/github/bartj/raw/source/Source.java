@@ -3,8 +3,9 @@ package io.github.bartj.raw.source;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Ledger;
-import io.github.bartj.raw.Scan.Part;
+import io.github.bartj.raw.Scan;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -31,6 +32,28 @@ public interface Source {
   /** The trajectory of a box of k-space, in cycles per field of view, if the file has one. */
   default Optional<ComplexArray> coordinates(Region region) throws IOException {
     return Optional.empty();
+  }
+
+  /** The user's density weights for a box of non-Cartesian k-space: real, and of any scale. */
+  default Optional<ComplexArray> densityWeights(Region region) {
+    return Optional.empty();
+  }
+
+  /** What stands between the samples and a right image. */
+  default List<Obstacle> obstacles() {
+    return List.of();
+  }
+
+  default Optional<Shape> shape(Scan.Part part) {
+    return shape(Part.valueOf(part.name()));
+  }
+
+  default ComplexArray read(Scan.Part part, Region region) throws IOException {
+    return read(Part.valueOf(part.name()), region);
+  }
+
+  default Optional<ComplexArray> directions(Scan.Part part, Region region) {
+    return directions(Part.valueOf(part.name()), region);
   }
 
   /** Whether it is an estimate's array, which has a shape but no samples. */

@@ -1,4 +1,4 @@
-package io.github.bartj.raw;
+package io.github.bartj.testing;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -13,36 +13,39 @@ import java.nio.file.Path;
 import java.util.Arrays;
 
 /** One measurement of a twix file, for a patient named Secret. */
-final class TwixWriter {
-  static final long SYNC = 1L << 5;
-  static final long PHASE_CORRECTION = 1L << 21;
-  static final long REFERENCE = 1L << 22;
-  static final long REFERENCE_AND_IMAGE = 1L << 23;
-  static final long REFLECTED = 1L << 24;
-  static final long NOISE = 1L << 25;
+public final class TwixWriter {
+  public static final long SYNC = 1L << 5;
+  public static final long RAW_DATA_CORRECTION = 1L << 10;
+  public static final long PHASE_CORRECTION = 1L << 21;
+  public static final long REFERENCE = 1L << 22;
+  public static final long REFERENCE_AND_IMAGE = 1L << 23;
+  public static final long REFLECTED = 1L << 24;
+  public static final long NOISE = 1L << 25;
 
-  static final int LINE = 0;
-  static final int SLICE = 2;
-  static final int PARTITION = 3;
-  static final int REPETITION = 6;
-  static final int SET = 7;
-  static final int SEGMENT = 8;
-  static final int USER = 9;
+  public static final int LINE = 0;
+  public static final int AVERAGE = 1;
+  public static final int SLICE = 2;
+  public static final int PARTITION = 3;
+  public static final int ECHO = 4;
+  public static final int REPETITION = 6;
+  public static final int SET = 7;
+  public static final int SEGMENT = 8;
+  public static final int USER = 9;
 
   /** What the next readouts get. */
-  final int[] counters = new int[14];
+  public final int[] counters = new int[14];
 
-  int centreLine;
-  int centrePartition;
-  int centreSample;
+  public int centreLine;
+  public int centrePartition;
+  public int centreSample;
 
   /** The position, then the quaternion. */
-  double[] pose = {0, 0, 0, 1, 0, 0, 0};
+  public double[] pose = {0, 0, 0, 1, 0, 0, 0};
 
   private final boolean vb;
   private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
 
-  TwixWriter(boolean vb, String... protocol) {
+  public TwixWriter(boolean vb, String... protocol) {
     this.vb = vb;
     String text =
         "<ParamString.\"tPatientName\"> { \"Secret\" }\n### ASCCONV BEGIN ###\n"
@@ -54,13 +57,13 @@ final class TwixWriter {
     bytes.writeBytes(text.getBytes(ISO_8859_1));
   }
 
-  TwixWriter at(int counter, int value) {
+  public TwixWriter at(int counter, int value) {
     counters[counter] = value;
     return this;
   }
 
   /** Adds the samples along axis 0 of the coils along axis 3. */
-  TwixWriter add(long flags, ComplexArray line) {
+  public TwixWriter add(long flags, ComplexArray line) {
     int samples = (int) line.size(Axis.READ);
     int coils = (int) line.size(Axis.COIL);
     for (int coil = 0; coil < coils; coil++) {
@@ -78,20 +81,21 @@ final class TwixWriter {
   }
 
   /** Adds each line of one frame, counted in the given counter. */
-  TwixWriter addAll(int counter, ComplexArray kspace) {
+  public TwixWriter addAll(int counter, ComplexArray kspace) {
     for (int line = 0; line < kspace.size(Axis.PHASE1); line++) {
       at(counter, line).add(0, kspace.slice(Axis.PHASE1, line));
     }
     return this;
   }
 
-  TwixWriter addPhysiology() {
+  public TwixWriter addPhysiology() {
     bytes.writeBytes(Arrays.copyOf(header(SYNC, 0, 0, 300), 300));
     return this;
   }
 
   /** Writes measurements in turn. Like Pulseq's interpreter, it may leave their lengths at 0. */
-  static Path write(Path file, boolean withLengths, TwixWriter... measurements) throws IOException {
+  public static Path write(Path file, boolean withLengths, TwixWriter... measurements)
+      throws IOException {
     ByteBuffer table = buffer(measurements[0].vb ? 0 : 10240);
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     for (int i = 0; i < measurements.length; i++) {
