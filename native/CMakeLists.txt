@@ -6,12 +6,13 @@ include(cmake/contain.cmake)
 
 set(CMAKE_SKIP_RPATH ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(OWN_FLAGS -O2 -march=x86-64 -mtune=generic -Wall -Wextra -Werror)
 
-file(GLOB embed_sources CONFIGURE_DEPENDS embed/*.c device/*.c)
+file(GLOB embed_sources CONFIGURE_DEPENDS embed/*.c device/*.c resident/*.c)
 add_library(bartj SHARED ${embed_sources})
 target_include_directories(bartj PRIVATE . include)
 target_compile_definitions(bartj PRIVATE _GNU_SOURCE)
-target_compile_options(bartj PRIVATE -O2 -march=x86-64 -mtune=generic -fopenmp -Wall -Wextra -Werror -iquote${BART_SRC})
+target_compile_options(bartj PRIVATE ${OWN_FLAGS} -fopenmp -iquote${BART_SRC})
 set_source_files_properties(embed/command.c PROPERTIES COMPILE_DEFINITIONS BUILD_MARK=bartj_build_${BUILD_ID})
 
 if(CUDA)
@@ -41,3 +42,7 @@ add_custom_command(OUTPUT libgomp.so.1 VERBATIM COMMAND ${CMAKE_STRIP} -o libgom
 add_custom_target(openmp ALL DEPENDS libgomp.so.1)
 install(TARGETS bartj DESTINATION .)
 install(FILES ${CMAKE_BINARY_DIR}/libgomp.so.1 DESTINATION .)
+
+if(NOT CUDA)
+  include(client/client.cmake)
+endif()

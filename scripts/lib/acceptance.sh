@@ -1,13 +1,16 @@
 # shellcheck shell=bash
 # What the end-to-end checks share. Source it after setup.sh and peers.sh.
 
+# shellcheck source=scripts/lib/workers.sh
+source "$BARTJ_ROOT/scripts/lib/workers.sh"
+
 # Makes WORK, a folder that is deleted on exit, and BART, the executable that judges results.
 begin_checks() {
   use_stock_bart
   # shellcheck disable=SC2034 # the checks use it
   BART=$BARTJ_CACHE/peers/stock/bart
-  WORK=$(mktemp -d)
-  trap 'rm -rf "$WORK"' EXIT
+  use_private_workers
+  WORK=$SCRATCH
 }
 
 # Makes mvn write to a repository in the cache, and only read the user's own.

@@ -21,3 +21,11 @@ use_distribution() {
   # Standard input and output may be a pipe that carries an array.
   exclusively "distribution-$(cksum <<<"$BARTJ_ROOT" | tr -d ' ')" build_distribution </dev/null >&2
 }
+
+# write_startup_cache DISTRIBUTION: has a trial run record the classes that commands load.
+write_startup_cache() {
+  mkdir -p "$1/training"
+  env -C "$1/training" -u BARTJ_JAVA_HOME "$1/bin/bartj" --write-startup-cache >"$1/startup.log" 2>&1 ||
+    say "a trial run failed, and commands may start more slowly: see $1/startup.log"
+  rm -rf "$1/training"
+}

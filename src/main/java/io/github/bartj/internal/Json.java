@@ -27,7 +27,7 @@ public final class Json {
     };
   }
 
-  private static Map<String, Object> asMap(Record components) {
+  public static Map<String, Object> asMap(Record components) {
     Map<String, Object> map = new LinkedHashMap<>();
     for (RecordComponent component : components.getClass().getRecordComponents()) {
       try {

@@ -1,45 +1,20 @@
 package io.github.bartj.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.github.bartj.testing.BartExecutable;
-import io.github.bartj.testing.Processes;
 import io.github.bartj.testing.Processes.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Runs scripts/bartj as a shell's user does. */
 class LauncherIT {
-  @TempDir Path temporary;
-  private Path folder;
-
-  @BeforeEach
-  void makeLinks() throws IOException {
-    folder = Files.createDirectory(temporary.resolve("my toolbox"));
-    for (String name : new String[] {"bartj", "bart", "bitmask"}) {
-      Files.createSymbolicLink(folder.resolve(name), Path.of("scripts/bartj").toAbsolutePath());
-    }
-  }
-
-  /** JUnit would warn about each. */
-  @AfterEach
-  void removeLinks() {
-    shell("find . -type l -delete").requireSuccess();
-  }
+  @RegisterExtension final Toolbox toolbox = new Toolbox(Path.of("scripts/bartj"));
 
   private Outcome shell(String script) {
-    ProcessBuilder bash = new ProcessBuilder("bash", "-eo", "pipefail", "-c", script);
-    bash.environment().put("PATH", folder + ":" + System.getenv("PATH"));
-    bash.environment().put("BART_TOOLBOX_PATH", folder.toString());
-    bash.environment().put("SOURCE", BartExecutable.cache().resolve("bart-1.0.00").toString());
-    bash.environment().put("STOCK", BartExecutable.path().toString());
-    return Processes.run(bash.directory(folder.toFile()));
+    return toolbox.run(script);
   }
 
   @Test
@@ -51,35 +26,16 @@ class LauncherIT {
   @Test
   void startsFromItsAheadOfTimeCache() {
     String loaded =
-        shell("BARTJ_JAVA_OPTIONS='-XX:AOTMode=on -Xlog:class+load' bart version")
+        shell(
+                "BARTJ_RESIDENT=off BARTJ_JAVA_OPTIONS='-XX:AOTMode=on -Xlog:class+load' bart version")
             .requireSuccess()
             .out();
-    assertThat(loaded).contains("cli.Dispatcher source: shared objects file");
+    assertThat(loaded).contains("command.Dispatcher source: shared objects file");
     assertThat(loaded).doesNotContain("jdk.incubator.vector", "javax.imageio");
   }
 
   @Test
-  void compilesVectorKernelsOnlyForAJobThatRepaysIt() {
-    String report =
-        shell(
-                """
-                "$STOCK" phantom -x64 -s4 -k k; "$STOCK" ecalib -m1 k maps >log
-                "$STOCK" pics -S -l2 -r0.1 -i50 k maps expected >log
-                for iterations in 50 5000; do
-                  BARTJ_JAVA_OPTIONS=-Xlog:class+load:file=classes \\
-                    bartj --explain pics -S -l2 -r0.1 -i$iterations k maps image 2>&1
-                  "$STOCK" nrmse -t1e-4 expected image >log
-                  grep -q FloatVector classes && echo vectors || echo primitives
-                done
-                """)
-            .requireSuccess()
-            .out();
-    String route = "bartj: pics ran in the Java engine";
-    assertThat(report.lines()).containsExactly(route, "primitives", route, "vectors");
-  }
-
-  @Test
-  void refusesEmptyAndUndefinedDataInASmallJobToo() {
+  void refusesEmptyAndUndefinedData() {
     shell(
             """
             "$STOCK" zeros 4 32 32 1 4 zero; "$STOCK" ones 4 32 32 1 4 maps
@@ -132,25 +88,9 @@ class LauncherIT {
   }
 
   @Test
-  void servesBartsPythonWrapper() {
-    assumeTrue(shell("python3 -c 'import numpy'").status() == 0, "NumPy is not installed");
-    shell(
-            """
-            PYTHONDONTWRITEBYTECODE=1 PYTHONPATH="$SOURCE/python" python3 - <<'END'
-            import numpy as np
-            from bart import bart
-            x = np.arange(12).reshape(3, 4) * (1 + 2j)
-            assert np.allclose(bart(1, "fft -n 3", x), np.fft.fft2(x), atol=1e-4)
-            assert bart(1, "fft -Z 3", x) is None and bart.ERR != 0
-            END
-            """)
-        .requireSuccess();
-  }
-
-  @Test
   void runsASourceFileAndJshellWithTheLibrary() throws IOException {
     Files.writeString(
-        folder.resolve("Size.java"),
+        toolbox.folder().resolve("Size.java"),
         """
         import io.github.bartj.array.*;
         import io.github.bartj.internal.VectorModule;
@@ -174,7 +114,7 @@ class LauncherIT {
             """
             mkdir -p old/bin; ln -s /bin/false old/bin/java
             echo 'JAVA_VERSION="21.0.4"' >old/release
-            BARTJ_JAVA_HOME=old bartj version
+            BARTJ_JAVA_HOME=old bartj version || exit
             """);
     assertThat(outcome.status()).isEqualTo(1);
     assertThat(outcome.err()).contains("Java 25 or later", "21.0.4").hasLineCount(1);

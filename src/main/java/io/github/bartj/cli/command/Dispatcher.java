@@ -19,6 +19,7 @@ final class Dispatcher {
   private final PrintWriter out;
   private final PrintWriter err;
   private final boolean ownsProcess;
+  private boolean metError;
 
   /** Only in a process of its own does BART get the standard streams, and with them pipes. */
   Dispatcher(PrintWriter out, PrintWriter err, boolean ownsProcess) {
@@ -30,12 +31,18 @@ final class Dispatcher {
   int run(List<String> arguments) {
     try {
       return dispatch(arguments);
-    } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
+    } catch (IOException | RuntimeException | Error e) {
+      metError = e instanceof Error;
       return Failures.report(e, err);
     } finally {
       out.flush();
       err.flush();
     }
+  }
+
+  /** Whether the JVM may be unfit for another command, as when a class failed to initialise. */
+  boolean metError() {
+    return metError;
   }
 
   private int dispatch(List<String> arguments) throws IOException {
@@ -58,6 +65,7 @@ final class Dispatcher {
           "backends",
           "java",
           "shell",
+          "stop",
           "--help" ->
           OwnCommands.run(line, out, err);
       case "help" ->
@@ -72,7 +80,8 @@ final class Dispatcher {
 
   private int route(List<String> line, boolean explain) throws IOException {
     Router router =
-        explain ? Router.reportingTo(route -> err.println("bartj: " + route)) : Router.create();
+        (explain ? Router.reportingTo(route -> err.println("bartj: " + route)) : Router.create())
+            .printingTo(err);
     try (FileArguments files = new FileArguments(line)) {
       if (files.hasArrays()) {
         try (Bart.Result result = router.run(files.words(), files.inputs())) {

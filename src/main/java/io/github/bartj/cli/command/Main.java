@@ -1,5 +1,7 @@
 package io.github.bartj.cli.command;
 
+import io.github.bartj.cli.command.resident.ResidentWorker;
+import io.github.bartj.cli.command.resident.ResidentWorker.Ending;
 import io.github.bartj.cli.support.StandardError;
 import java.io.PrintWriter;
 import java.util.List;
@@ -10,12 +12,19 @@ public final class Main {
 
   /** Runs a command line and ends the JVM with its status. */
   public static void main(String[] arguments) {
-    System.exit(run(List.of(arguments)));
+    if (arguments.length == 3 && arguments[0].equals(ResidentWorker.OPTION)) {
+      ResidentWorker.serve(arguments[1], arguments[2], Main::run);
+      System.exit(0);
+    }
+    System.exit(run(List.of(arguments)).status());
   }
 
-  static int run(List<String> arguments) {
-    PrintWriter out = new PrintWriter(System.out, true, System.out.charset());
+  static Ending run(List<String> arguments) {
+    StandardOutput output = new StandardOutput();
     PrintWriter err = new StandardError();
-    return new Dispatcher(out, err, true).run(arguments);
+    Dispatcher dispatcher =
+        new Dispatcher(new PrintWriter(output, true, System.out.charset()), err, true);
+    int status = output.settle(dispatcher.run(arguments), err);
+    return new Ending(status, !dispatcher.metError());
   }
 }

@@ -38,7 +38,8 @@ import picocli.CommandLine.Unmatched;
       DemoCommand.class,
       SelfTestCommand.class,
       OwnCommands.Launched.Java.class,
-      OwnCommands.Launched.Shell.class
+      OwnCommands.Launched.Shell.class,
+      OwnCommands.Launched.Stop.class
     })
 public final class OwnCommands {
   @Option(
@@ -94,19 +95,26 @@ public final class OwnCommands {
     }
   }
 
-  /** The launcher script runs these itself, since each starts another program. */
+  /** The launcher runs these itself, since each deals with another process. */
   abstract static class Launched implements Runnable {
-    @Unmatched List<String> arguments = new ArrayList<>();
-
     @Override
     public void run() {
-      throw new UnsupportedOperationException("only the bartj launcher script has this command");
+      throw new UnsupportedOperationException("only the bartj launcher has this command");
     }
 
     @Command(name = "java", description = "Runs FILE.java [ARGUMENTS...] with the library.")
-    static final class Java extends Launched {}
+    static final class Java extends Launched {
+      @Unmatched List<String> arguments = new ArrayList<>();
+    }
 
     @Command(name = "shell", description = "Starts jshell with the library imported.")
-    static final class Shell extends Launched {}
+    static final class Shell extends Launched {
+      @Unmatched List<String> arguments = new ArrayList<>();
+    }
+
+    @Command(
+        name = "stop",
+        description = "Ends the resident workers; a busy one after its command.")
+    static final class Stop extends Launched {}
   }
 }

@@ -24,7 +24,7 @@ final class StartupTraining {
   static void main() {
     int failures = 0;
     for (String line : LINES) {
-      failures += Main.run(List.of(line.split(" "))) == 0 ? 0 : 1;
+      failures += Main.run(List.of(line.split(" "))).status() == 0 ? 0 : 1;
     }
     System.exit(failures);
   }

@@ -23,7 +23,6 @@ public final class IsolatedBart {
   /** What the {@code timeout} program gives. */
   private static final int STATUS_TIMED_OUT = 124;
 
-  private static final int STATUS_INVALID_ADDRESS = 139;
   private static final WorkerPool POOL = new WorkerPool();
 
   private IsolatedBart() {}
@@ -53,8 +52,7 @@ public final class IsolatedBart {
       PackedArrays.write(file, invocation.inputs());
       Request request = Request.of(invocation, POOL.shareOfThreads(), file);
       Reply.Done done = worker.call(request, sink, TimeUnit.NANOSECONDS.convert(limit));
-      // Before it reached an invalid address, the command may have written to valid ones.
-      sound = done.status() != STATUS_INVALID_ADDRESS;
+      sound = !EmbeddedBart.isMemoryFault(done.status());
       return done;
     } finally {
       if (sound) {
