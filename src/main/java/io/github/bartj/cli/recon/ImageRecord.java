@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.bartj.cli.support.Release;
+import io.github.bartj.internal.files.CflPair;
 import io.github.bartj.internal.files.PendingFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -50,9 +51,8 @@ public final class ImageRecord {
   /** The files of these names, with both halves of BART's pairs. */
   static List<Path> withPairs(List<Path> names) {
     return names.stream()
-        .map(name -> name.toString().replaceFirst("\\.(cfl|hdr)$", ""))
-        .flatMap(name -> Stream.of(name, name + ".cfl", name + ".hdr"))
-        .map(Path::of)
+        .flatMap(name -> Stream.concat(Stream.of(name), CflPair.toRead(name).files().stream()))
+        .distinct()
         .filter(Files::isRegularFile)
         .toList();
   }

@@ -1,6 +1,7 @@
 package io.github.bartj.cli.recon;
 
 import io.github.bartj.cli.support.Parsers;
+import io.github.bartj.internal.files.CflPair;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -61,7 +62,8 @@ public final class ReconLine {
 
   /** Whether OUT is a folder of images. */
   public boolean makesFolder() {
-    boolean namesPair = Files.exists(Path.of(input + ".hdr"));
-    return format != null || !sweeps.isEmpty() || (Files.isDirectory(input) && !namesPair);
+    return format != null
+        || !sweeps.isEmpty()
+        || (Files.isDirectory(input) && !CflPair.isStem(input));
   }
 }

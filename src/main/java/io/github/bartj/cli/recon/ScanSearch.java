@@ -1,6 +1,7 @@
 package io.github.bartj.cli.recon;
 
 import io.github.bartj.cli.support.Failures;
+import io.github.bartj.internal.files.CflPair;
 import java.io.IOException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
@@ -68,7 +69,7 @@ public final class ScanSearch extends SimpleFileVisitor<Path> {
   @Override
   public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
     if (!isLeftOut(file) && SCAN.matcher(file.toString()).matches()) {
-      Path scan = Path.of(file.toString().replaceFirst("\\.hdr$", ".cfl"));
+      Path scan = CflPair.hasExtension(file) ? CflPair.toRead(file).data() : file;
       if (!ImageRecord.isKeptOf(scan)) {
         found.put(scan, "");
       }

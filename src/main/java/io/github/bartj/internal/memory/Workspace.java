@@ -71,12 +71,21 @@ public final class Workspace implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
+    RuntimeException failure = null;
     while (!owned.isEmpty()) {
       try {
         owned.pop().close();
       } catch (Exception e) {
-        throw new IllegalStateException(e);
+        failure =
+            failure != null
+                ? failure
+                : e instanceof RuntimeException unchecked
+                    ? unchecked
+                    : new IllegalStateException(e);
       }
+    }
+    if (failure != null) {
+      throw failure;
     }
   }
 }
