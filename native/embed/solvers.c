@@ -16,6 +16,10 @@ static const double HARMLESS = 1e-3;
 
 enum { POWER_ITERATIONS = 30 };
 
+/* What pics takes without -s. */
+static const float DEFAULT_STEP = 0.95f;
+static thread_local bool step_was_chosen;
+
 /* A solve of normal x = data, with a copy of where it started if it is checked, and a factor on its step. */
 struct solve {
   long size;
@@ -45,7 +49,8 @@ static double residual_gain(const struct solve* solve) {
   double gain = harmless ? 0 : power(1, solve->size, vectors, solve->normal, residual, product);
   vectors->del(product);
   vectors->del(residual);
-  return gain;
+  /* After an overflow the gain reads as 0 or NaN. */
+  return harmless || gain > 0 ? gain : INFINITY;
 }
 
 static double largest_eigenvalue(const struct solve* solve) {
@@ -64,7 +69,7 @@ static bool must_repeat(struct solve* solve, double step, double stable) {
     solve->vectors->del(solve->start);
     return false;
   }
-  if (inputs_option_given('s') || solve->factor != 1)
+  if (step_was_chosen || solve->factor != 1)
     refuse("The solver diverged, because its step is too large. Leave out -s, or give -e and a step below 1.");
   solve->factor = (float)(SAFE / (step * largest_eigenvalue(solve)));
   solve->vectors->copy(solve->size, solve->x, solve->start);
@@ -126,5 +131,6 @@ struct iter __wrap_italgo_config(enum algo_t algorithm, int count, const struct 
                                  struct admm_conf admm, struct fista_conf momentum, struct pridu_conf pridu, bool warm) {
   if ((algorithm == ALGO_IST || algorithm == ALGO_FISTA) && count > 0 && has_transform(terms))
     refuse("IST and FISTA would ignore the transform of this term. Use --admm or --pridu.");
+  step_was_chosen = step != DEFAULT_STEP;
   return __real_italgo_config(algorithm, count, terms, iterations, step, eigen, hogwild, admm, momentum, pridu, warm);
 }

@@ -284,8 +284,8 @@ public final class Pics {
           pattern == null ? samples : owner.own(ArrayMath.multiply(samples, weights));
       LinearSolver<?> solver =
           solver(encoding, data, stepping).iterations(iterations).onIteration(listener);
-      ComplexArray start =
-          initial == null ? null : owner.own(placement.of(cut.apply(initial)).copy());
+      ComplexArray given = initial == null ? null : placement.of(cut.apply(initial));
+      ComplexArray start = given == null ? null : owner.own(given.like(given.shape()));
       solver.scaleData(
           adjoint -> {
             if (Double.isNaN(brightness[0])) {
@@ -295,8 +295,7 @@ public final class Pics {
             if (scaledAsInBart && solver instanceof PrimalDual primalDual) {
               primalDual.balance(brightness[0]);
             }
-            if (start != null) {
-              solver.startFrom(ArrayMath.scale(start, start, normalised ? 1 : 1 / brightness[0]));
+            if (given != null && start != null) { solver.startFrom(ArrayMath.scale(start, given, normalised ? 1 : 1 / brightness[0]));
             }
             return 1 / brightness[0];
           });

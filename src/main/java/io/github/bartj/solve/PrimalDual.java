@@ -75,7 +75,8 @@ public final class PrimalDual extends SteppedSolver<PrimalDual> {
       this.splits = splits;
       this.proximal = proximal;
       next = splits.unknowns();
-      Choice choice = stepFor(system(1), this::stability, next.all());
+      // Most terms bound their dual variables, so that a long step may do no harm.
+Choice choice = stepFor(system(1), _ -> Double.NaN, next.all());
       step = choice.size();
       probe = choice.proven() ? null : splits.unknowns();
       sigma = Math.sqrt(step) * balance;
@@ -117,14 +118,10 @@ public final class PrimalDual extends SteppedSolver<PrimalDual> {
     @Override
     public void requireStable() {
       if (probe != null) {
-        stability(step).require(step, next.all(), x.all(), probe.all());
+        // The data's dual variable is damped by σ, which lets that term take a longer step.
+        double damping = 1 + sigma / 2;
+        new Stability(system(damping), damping * 4 / 3).require(step, next.all(), x.all(), probe.all());
       }
-    }
-
-    /** The data's dual variable is damped by σ, which lets that term take a longer step. */
-    private Stability stability(double size) {
-      double damping = 1 + Math.sqrt(size) * balance / 2;
-      return new Stability(system(damping), damping * 4 / 3);
     }
 
     /** AᴴA + weight Σ GᴴG. */

@@ -47,7 +47,7 @@ final class ProximalGradient implements Method {
     BiConsumer<ComplexArray, ComplexArray> normal = solver.operator::applyNormal;
     SteppedSolver.Choice step =
         solver.stepFor(
-            normal, at -> new Stability(normal, limit(prior, accelerated, at)), gradient);
+            normal, at -> limit(prior, accelerated, at), gradient);
     size = step.size();
     stability = new Stability(normal, limit(prior, accelerated, size));
     probe = step.proven() ? null : owner.own(target.like(target.shape()));

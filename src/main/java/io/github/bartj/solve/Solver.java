@@ -56,7 +56,7 @@ public abstract class Solver<S extends Solver<S>> {
   }
 
   /** Runs to the end. */
-  public final Solution solve() {
+  public Solution solve() {
     try (Iterations run = start()) {
       boolean more = true;
       while (more) {

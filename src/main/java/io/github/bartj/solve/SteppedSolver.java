@@ -1,9 +1,10 @@
 package io.github.bartj.solve;
 
+import io.github.bartj.internal.Divergence;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.linop.LinearOperator;
 import java.util.function.BiConsumer;
-import java.util.function.DoubleFunction;
+import java.util.function.DoubleUnaryOperator;
 
 /**
  * A solver whose step must suit the norm of its operator: it converges if the step is at most 1 /
@@ -49,7 +50,9 @@ public abstract class SteppedSolver<S extends SteppedSolver<S>> extends LinearSo
     return self();
   }
 
-  /** Takes this step if the method is stable with it, and else 0.95 / L. */
+  /**
+   * Takes this step if the method is stable with it, and else 0.95 / L. Where only the run shows that, {@link #solve} runs again.
+   */
   public S preferredStep(double size) {
     step = requirePositive(size, "the step");
     kind = Kind.PREFERRED;
@@ -62,29 +65,32 @@ public abstract class SteppedSolver<S extends SteppedSolver<S>> extends LinearSo
     return self();
   }
 
+  @Override
+  public final Solution solve() {
+    try {
+      return super.solve();
+    } catch (Divergence e) {
+      if (kind != Kind.PREFERRED) { throw e; }
+      return relativeStep(SAFE_FRACTION).solve();
+    }
+  }
+
   /**
    * Chooses the step. It may overwrite the room.
    *
    * @param normal the map whose largest eigenvalue is L
-   * @param stability the method's condition at a given step
+   * @param limit for a step, the largest product with L that is stable; NaN if only a run can tell
    */
-  final Choice stepFor(
-      BiConsumer<ComplexArray, ComplexArray> normal,
-      DoubleFunction<Stability> stability,
-      ComplexArray room) {
+  final Choice stepFor(BiConsumer<ComplexArray, ComplexArray> normal, DoubleUnaryOperator limit, ComplexArray room) {
     if (kind == Kind.RELATIVE) {
       return new Choice(step / largest(normal, room), step <= 1);
     }
-    Stability condition = stability.apply(step);
-    if (kind == Kind.FIXED || step * bound <= condition.limit()) {
-      return new Choice(step, step * bound <= condition.limit());
+    double most = limit.applyAsDouble(step);
+    if (kind == Kind.FIXED || Double.isNaN(most) || step * bound <= most) {
+      return new Choice(step, step * bound <= most);
     }
-    double critical = largest(condition.map(), room);
-    if (step * critical * MARGIN <= condition.limit()) {
-      return new Choice(step, step * critical <= 1);
-    }
-    double value = condition.map().equals(normal) ? critical : largest(normal, room);
-    return new Choice(SAFE_FRACTION / value, true);
+    double value = largest(normal, room);
+    return step * value * MARGIN <= most ? new Choice(step, step * value <= 1) : new Choice(SAFE_FRACTION / value, true);
   }
 
   private double largest(BiConsumer<ComplexArray, ComplexArray> map, ComplexArray room) {
