@@ -6,6 +6,7 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Workspace;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves a temporal basis from before a Fourier transform to after it. The two commute, and the
@@ -40,6 +41,25 @@ final class Basis {
       replaced.clear();
       basis.appendCommuted(sandwich, replaced, parts);
     }
+  }
+
+  /** The stage that follows a sandwich, if it turns its coefficients into echoes as SENSE would. */
+  static @Nullable Multiply behind(Sandwich sandwich, List<LinearOperator> stages) {
+    if (sandwich.weights() != null
+        || sandwich.to() == stages.size()
+        || !(stages.get(sandwich.to()) instanceof Multiply next)) {
+      return null;
+    }
+    Shape factor = next.factor.shape();
+    Shape in = next.inputShape();
+    boolean expands =
+        factor.size(Axis.COEFFICIENT) > 1
+            && factor.size(Axis.COEFFICIENT)
+                == sandwich.transform().inputShape().size(Axis.COEFFICIENT)
+            && sandwich.transform().inputShape().size(Axis.ECHO) == 1
+            && next.outputShape()
+                .equals(in.without(Axis.COEFFICIENT).with(Axis.ECHO, factor.size(Axis.ECHO)));
+    return expands ? next : null;
   }
 
   private boolean isWorthMoving() {

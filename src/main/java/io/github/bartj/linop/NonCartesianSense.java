@@ -79,11 +79,8 @@ public final class NonCartesianSense extends LinearOperator {
   @Override
   protected void forward(ComplexArray in, ComplexArray out) {
     try (Intermediates work = intermediates(in)) {
-      transform()
-          .run(
-              Direction.FORWARD,
-              ArrayMath.multiply(work.coilImages, in, imageFactors),
-              work.samples);
+      ArrayMath.multiply(work.coilImages, in, imageFactors);
+      work.run(transform(), Direction.FORWARD);
       ArrayMath.multiply(out, work.samples, sampleFactors);
     }
   }
@@ -91,11 +88,8 @@ public final class NonCartesianSense extends LinearOperator {
   @Override
   protected void backward(ComplexArray in, ComplexArray out) {
     try (Intermediates work = intermediates(in)) {
-      transform()
-          .run(
-              Direction.ADJOINT,
-              ArrayMath.multiplyConjugate(work.samples, in, sampleFactors),
-              work.coilImages);
+      ArrayMath.multiplyConjugate(work.samples, in, sampleFactors);
+      work.run(transform(), Direction.ADJOINT);
       ArrayMath.multiplyConjugate(out, work.coilImages, imageFactors);
     }
   }
@@ -133,40 +127,13 @@ public final class NonCartesianSense extends LinearOperator {
   /** Working arrays last for one call, unless every iteration needs them. */
   private Intermediates intermediates(ComplexArray example) {
     if (kept == null) {
-      Intermediates fresh =
-          new Intermediates(example.like(channels), example.like(transform().outputShape()));
+      Intermediates fresh = Intermediates.of(transform(), !lentTransform, example);
       if (++transforms <= TRANSFORMS_IN_SETUP) {
         return fresh;
       }
       kept = own(fresh);
     }
     return kept.lent;
-  }
-
-  private static final class Intermediates implements AutoCloseable {
-    final ComplexArray coilImages;
-    final ComplexArray samples;
-
-    /** Views of the same arrays, which closing leaves alone. */
-    final Intermediates lent;
-
-    Intermediates(ComplexArray coilImages, ComplexArray samples) {
-      this.coilImages = coilImages;
-      this.samples = samples;
-      lent = new Intermediates(this);
-    }
-
-    private Intermediates(Intermediates owner) {
-      coilImages = owner.coilImages.reshape(owner.coilImages.shape());
-      samples = owner.samples.reshape(owner.samples.shape());
-      lent = this;
-    }
-
-    @Override
-    public void close() {
-      coilImages.close();
-      samples.close();
-    }
   }
 
   /** What multiplies before and after the transform, and the axes that the second product sums. */

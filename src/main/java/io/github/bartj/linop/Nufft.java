@@ -125,6 +125,20 @@ public final class Nufft extends LinearOperator {
     transform(false, in, stagedSamples, out, stagedImage);
   }
 
+  /** The samples in the engine's order, if that is not a contiguous array's. */
+  @Nullable ComplexArray stagedSamples() {
+    return stagedSamples;
+  }
+
+  /** Transforms between an image and {@link #stagedSamples}, which spares a copy of them. */
+  void runOnStage(Direction direction, ComplexArray image, ComplexArray stage) {
+    if (direction == Direction.FORWARD) {
+      transform(true, image, stagedImage, stage, null);
+    } else {
+      transform(false, stage, null, image, stagedImage);
+    }
+  }
+
   private void transform(
       boolean forward,
       ComplexArray in,

@@ -65,9 +65,10 @@ final class Planner {
   private void fuse() {
     for (int i = 0; i < stages.size(); i++) {
       Sandwich sandwich = Sandwich.around(stages, i);
-      LinearOperator fused = sandwich.fused();
+      Multiply basis = Basis.behind(sandwich, stages);
+      LinearOperator fused = sandwich.fused(basis);
       if (fused != null) {
-        stages.subList(sandwich.from(), sandwich.to()).clear();
+        stages.subList(sandwich.from(), sandwich.to() + (basis == null ? 0 : 1)).clear();
         stages.add(sandwich.from(), parts.own(fused));
         i = sandwich.from();
       }

@@ -39,9 +39,14 @@ record Sandwich(
     return from + 1 + (maps == null ? 0 : 1) + (weights == null ? 0 : 1);
   }
 
-  /** A SENSE operator that equals the stages, if there is one. */
-  @Nullable LinearOperator fused() {
-    Multiply either = maps == null ? weights : maps;
+  /**
+   * A SENSE operator that equals the stages, if there is one.
+   *
+   * @param basis a further stage in place of the weights, which turns coefficients into echoes
+   */
+  @Nullable LinearOperator fused(@Nullable Multiply basis) {
+    Multiply after = basis == null ? weights : basis;
+    Multiply either = maps == null ? after : maps;
     if (either == null || !hasSenseAxes()) {
       return null;
     }
@@ -49,17 +54,23 @@ record Sandwich(
       try (ComplexArray coilMaps = coilMaps(either.factor)) {
         NonCartesianSense.Builder sense =
             NonCartesianSense.of(coilMaps, nufft.trajectory).image(image()).around(nufft);
+        if (basis != null) {
+          sense.basis(basis.factor);
+        }
         return (weights == null ? sense : sense.weights(weights.factor)).build();
       }
     }
-    if (weights != null
+    if (after != null
         && transform instanceof Fourier fourier
         && isSpatial(fourier)
         && fourier.plan.isCentred()
         && fourier.plan.isUnitary()
         && fourier.plan.axes().containsAll(List.of(image().only(Axis.spatial()).axes()))) {
-      try (ComplexArray coilMaps = coilMaps(either.factor)) {
-        return CartesianSense.of(coilMaps, weights.factor, image());
+      try (ComplexArray coilMaps = coilMaps(either.factor);
+          ComplexArray one = coilMaps.like(Shape.of()).fill(1, 0)) {
+        return basis == null
+            ? CartesianSense.of(coilMaps, after.factor, image())
+            : CartesianSense.ofSubspace(coilMaps, one, basis.factor, image());
       }
     }
     return null;

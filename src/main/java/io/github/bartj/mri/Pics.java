@@ -295,7 +295,8 @@ public final class Pics {
             if (scaledAsInBart && solver instanceof PrimalDual primalDual) {
               primalDual.balance(brightness[0]);
             }
-            if (given != null && start != null) { solver.startFrom(ArrayMath.scale(start, given, normalised ? 1 : 1 / brightness[0]));
+            if (given != null && start != null) {
+              solver.startFrom(ArrayMath.scale(start, given, normalised ? 1 : 1 / brightness[0]));
             }
             return 1 / brightness[0];
           });

@@ -76,7 +76,7 @@ public final class PrimalDual extends SteppedSolver<PrimalDual> {
       this.proximal = proximal;
       next = splits.unknowns();
       // Most terms bound their dual variables, so that a long step may do no harm.
-Choice choice = stepFor(system(1), _ -> Double.NaN, next.all());
+      Choice choice = stepFor(system(1), _ -> Double.NaN, next.all());
       step = choice.size();
       probe = choice.proven() ? null : splits.unknowns();
       sigma = Math.sqrt(step) * balance;
@@ -120,7 +120,8 @@ Choice choice = stepFor(system(1), _ -> Double.NaN, next.all());
       if (probe != null) {
         // The data's dual variable is damped by σ, which lets that term take a longer step.
         double damping = 1 + sigma / 2;
-        new Stability(system(damping), damping * 4 / 3).require(step, next.all(), x.all(), probe.all());
+        new Stability(system(damping), damping * 4 / 3)
+            .require(step, next.all(), x.all(), probe.all());
       }
     }
 

@@ -46,8 +46,7 @@ final class ProximalGradient implements Method {
     gradient = owner.own(target.like(target.shape()));
     BiConsumer<ComplexArray, ComplexArray> normal = solver.operator::applyNormal;
     SteppedSolver.Choice step =
-        solver.stepFor(
-            normal, at -> limit(prior, accelerated, at), gradient);
+        solver.stepFor(normal, at -> limit(prior, accelerated, at), gradient);
     size = step.size();
     stability = new Stability(normal, limit(prior, accelerated, size));
     probe = step.proven() ? null : owner.own(target.like(target.shape()));

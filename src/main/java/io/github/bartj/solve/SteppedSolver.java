@@ -1,7 +1,7 @@
 package io.github.bartj.solve;
 
-import io.github.bartj.internal.Divergence;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.Divergence;
 import io.github.bartj.linop.LinearOperator;
 import java.util.function.BiConsumer;
 import java.util.function.DoubleUnaryOperator;
@@ -51,7 +51,8 @@ public abstract class SteppedSolver<S extends SteppedSolver<S>> extends LinearSo
   }
 
   /**
-   * Takes this step if the method is stable with it, and else 0.95 / L. Where only the run shows that, {@link #solve} runs again.
+   * Takes this step if the method is stable with it, and else 0.95 / L. Where only the run shows
+   * that, {@link #solve} runs again.
    */
   public S preferredStep(double size) {
     step = requirePositive(size, "the step");
@@ -70,7 +71,9 @@ public abstract class SteppedSolver<S extends SteppedSolver<S>> extends LinearSo
     try {
       return super.solve();
     } catch (Divergence e) {
-      if (kind != Kind.PREFERRED) { throw e; }
+      if (kind != Kind.PREFERRED) {
+        throw e;
+      }
       return relativeStep(SAFE_FRACTION).solve();
     }
   }
@@ -81,7 +84,8 @@ public abstract class SteppedSolver<S extends SteppedSolver<S>> extends LinearSo
    * @param normal the map whose largest eigenvalue is L
    * @param limit for a step, the largest product with L that is stable; NaN if only a run can tell
    */
-  final Choice stepFor(BiConsumer<ComplexArray, ComplexArray> normal, DoubleUnaryOperator limit, ComplexArray room) {
+  final Choice stepFor(
+      BiConsumer<ComplexArray, ComplexArray> normal, DoubleUnaryOperator limit, ComplexArray room) {
     if (kind == Kind.RELATIVE) {
       return new Choice(step / largest(normal, room), step <= 1);
     }
@@ -90,7 +94,9 @@ public abstract class SteppedSolver<S extends SteppedSolver<S>> extends LinearSo
       return new Choice(step, step * bound <= most);
     }
     double value = largest(normal, room);
-    return step * value * MARGIN <= most ? new Choice(step, step * value <= 1) : new Choice(SAFE_FRACTION / value, true);
+    return step * value * MARGIN <= most
+        ? new Choice(step, step * value <= 1)
+        : new Choice(SAFE_FRACTION / value, true);
   }
 
   private double largest(BiConsumer<ComplexArray, ComplexArray> map, ComplexArray room) {

@@ -154,7 +154,8 @@ class AlgebraTest {
         stages.add(Operators.diagonal(random.array(kspace.without(COIL)), kspace));
       }
       assertThat(assertPlanned(1e-4, stages.toArray(LinearOperator[]::new)))
-          .contains((variant % 3 == 2 ? "Fourier " : "Nufft ") + coefficients);
+          .containsAnyOf("CartesianSense " + coefficients.without(COIL), "Nufft " + coefficients)
+          .contains(variant % 3 == 2 ? "convolution along" : "Toeplitz, fused");
     }
   }
 

@@ -3,6 +3,7 @@ package io.github.bartj.cli.fast;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
+import io.github.bartj.bart.Bart;
 import io.github.bartj.cli.support.Slices;
 import io.github.bartj.internal.embedded.Invocation;
 import io.github.bartj.internal.embedded.Words;
@@ -26,7 +27,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The operands of one run of a fast path: placeholders for arrays, and BART's names for files. */
 public final class NamedArrays implements Operands, AutoCloseable {
-  private static final List<String> ONLY_BART_READS = List.of(".fifo", ".mem", ".shm", ".coo");
+  private static final List<String> ONLY_BART_READS = List.of(".fifo", ".mem", ".shm");
+
+  /** A kind of file that BART copies from and to memory for us. */
+  private static final String COPIED = ".coo";
 
   private final Words words;
   private final Messages messages;
@@ -94,6 +98,12 @@ public final class NamedArrays implements Operands, AutoCloseable {
 
   @Override
   public ComplexArray input(String name) throws NotCovered, IOException {
+    if (name.endsWith(COPIED)) {
+      try (Bart.Result copy = Bart.run(List.of("copy", "--", name, "{out}"))) {
+        lent.add(copy.output().to(workplace));
+      }
+      return lent.getLast();
+    }
     ComplexArray array = given.get(name);
     try (ComplexArray source = array != null ? array.contiguous() : ArrayFiles.map(file(name))) {
       if (array == null) {
@@ -127,7 +137,9 @@ public final class NamedArrays implements Operands, AutoCloseable {
     }
     try (OutputFiles files = new OutputFiles().command(words.resolved())) {
       for (Map.Entry<String, ComplexArray> result : results.entrySet()) {
-        if (!wanted.contains(result.getKey())) {
+        if (result.getKey().endsWith(COPIED)) {
+          Bart.run(List.of("copy", "--", "{}", result.getKey()), result.getValue()).close();
+        } else if (!wanted.contains(result.getKey())) {
           files.write(file(result.getKey()), result.getValue());
         }
       }
