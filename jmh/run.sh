@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 
-# run_benchmarks CLASS_PATH ARGUMENTS...: replaces this process with the comparison, or with JMH.
+# run_benchmarks CLASS_PATH ARGUMENTS...: runs the comparison, or JMH.
 run_benchmarks() {
   local java=(java -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
     --add-exports=java.base/jdk.internal.module=ALL-UNNAMED -Djmh.ignoreLock=true -cp "$1")
@@ -8,6 +8,9 @@ run_benchmarks() {
   # A machine may pin OpenBLAS to old kernels or limit the threads. Every side gets the same.
   unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE OPENBLAS_NUM_THREADS OMP_NUM_THREADS BARTJ_NUM_THREADS
   export BARTJ_ROOT BARTJ_CACHE
-  [[ ${1:-} == jmh ]] && exec "${java[@]}" org.openjdk.jmh.Main -foe true "${@:2}"
-  exec "${java[@]}" -XX:TieredStopAtLevel=1 io.github.bartj.jmh.Comparison "$@"
+  if [[ ${1:-} == jmh ]]; then
+    "${java[@]}" org.openjdk.jmh.Main -foe true "${@:2}"
+  else
+    "${java[@]}" -XX:TieredStopAtLevel=1 io.github.bartj.jmh.Comparison "$@"
+  fi
 }

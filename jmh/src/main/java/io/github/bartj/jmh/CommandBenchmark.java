@@ -1,6 +1,7 @@
 package io.github.bartj.jmh;
 
 import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.bart.Bart;
 import io.github.bartj.bart.CommandRunner;
@@ -13,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
@@ -53,7 +55,7 @@ public class CommandBenchmark {
     residentBefore = status("VmRSS") - notData();
     List<ComplexArray> arrays = new ArrayList<>();
     for (String input : workload.inputs()) {
-      arrays.add(ArrayFiles.read(workload.scan().folder().resolve(input)));
+      arrays.add(ArrayFiles.read(workload.files().folder().resolve(input)));
     }
     inputs = arrays.toArray(new ComplexArray[0]);
   }
@@ -80,9 +82,30 @@ public class CommandBenchmark {
         ArrayMath.abs(expected, expected);
         ArrayMath.abs(result.output(), result.output());
       }
-      double error = ArrayMath.nrmse(expected, result.output());
+      double error =
+          workload.fitsVoxels()
+              ? errorInObject(expected)
+              : ArrayMath.nrmse(expected, result.output());
       Files.writeString(Path.of(findings), engine + " " + error + " " + bytes);
     }
+  }
+
+  /** Where the first echo has a fifth of its peak. */
+  private double errorInObject(ComplexArray expected) {
+    float[] echo = inputs[1].slice(Axis.ECHO, 0).magnitudes();
+    double least =
+        IntStream.range(0, echo.length).mapToDouble(i -> echo[i]).max().orElseThrow() / 5;
+    float[] theirs = expected.toFloatArray();
+    float[] ours = result.output().toFloatArray();
+    double wrong = 0;
+    double all = 0;
+    for (int i = 0; i < theirs.length; i++) {
+      if (echo[i / 2 % echo.length] > least) {
+        wrong += Math.pow(ours[i] - theirs[i], 2);
+        all += Math.pow(theirs[i], 2);
+      }
+    }
+    return Math.sqrt(wrong / all);
   }
 
   /**

@@ -2,11 +2,11 @@ package io.github.bartj.jmh;
 
 import io.github.bartj.jmh.Program.Cost;
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -26,23 +26,27 @@ import picocli.CommandLine.Parameters;
     name = "scripts/benchmark",
     usageHelpWidth = 100,
     description = {
-      "Times bartj, warm in JMH, against the stock and the tuned bart executable. Times are medians"
+      "Times bartj from Java, as a command and from Python, each warm, against the tuned bart executable. Times are medians"
           + " in milliseconds, and the error is the NRMSE against the tuned executable's result.",
       "Non-Cartesian errors are mostly those of BART's gridder, which grow at odd sizes.",
       "bartj's memory is the growth of its process from before it reads the inputs, without code.",
       "`scripts/benchmark jmh [OPTIONS] [REGEX]` is JMH's own command line, for the other classes."
     })
 public final class Comparison implements Callable<Integer> {
-  private static final String ROW =
-      "| %-26s | %-6s | %8s | %8s | %8s | %7s | %7s | %6s | %7s | %8s | %8s | %8s |%n";
-  private static final Cost SKIPPED = new Cost(Double.NaN, 0);
+  /** What each workload is to reach as a command and from Python. */
+  private static final double OTHER_TARGET = 4;
+
+  private static final int MOST_WARM_UPS = 20;
+
+  private final Table table = new Table();
 
   @Parameters(
       paramLabel = "WORKLOAD",
       description = {
         "Names, which may end in variants: a size (cart-cg@230x180), a coil count (@12c), two map"
             + " sets (@2m), one thread (@1t), or several (cart-3d@64x64x64@32c).",
-        "`commands` is the most used commands in embedded BART. The default is the main workloads."
+        "The groups are main (the default), 2d, long, and commands (the most used ones, in embedded BART).",
+        "`script` is a user's script. That and long are defined in ../shared/workloads."
       })
   List<String> names = new ArrayList<>();
 
@@ -52,10 +56,13 @@ public final class Comparison implements Callable<Integer> {
   @Option(names = "--variants", description = "Add each workload's usual variants.")
   boolean variants;
 
-  @Option(names = "--no-stock", description = "Leave out the stock executable, which is slow.")
-  boolean noStock;
+  @Option(names = "--stock", description = "Also time the stock executable.")
+  boolean stock;
 
-  @Option(names = "--cold", description = "Also time scripts/bartj as a whole process.")
+  @Option(names = "--java", description = "Time only the Java API.")
+  boolean javaOnly;
+
+  @Option(names = "--cold", description = "Also time the command without a resident worker.")
   boolean cold;
 
   @Option(names = "--prepare", description = "Only simulate the inputs and gather FFTW's wisdom.")
@@ -64,8 +71,7 @@ public final class Comparison implements Callable<Integer> {
   @Option(
       names = "--quick",
       description =
-          "Take the executables' last times on this processor, measure briefly, and leave out"
-              + " stock unless --cold is given. Such ratios are a guide, not a result.")
+          "Take the executables' last times on this processor, and measure briefly. Such ratios are a guide, not a result.")
   boolean quick;
 
   @Option(names = "--jvm", description = "An option for the measured JVM, such as a profiler's.")
@@ -94,7 +100,7 @@ public final class Comparison implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, RunnerException {
     if (list) {
-      Stream.concat(Workload.MAIN.stream(), Workload.COMMANDS.stream())
+      Workload.all()
           .forEach(workload -> System.out.printf("%-16s %s%n", workload.name(), workload.line()));
       return 0;
     }
@@ -103,29 +109,22 @@ public final class Comparison implements Callable<Integer> {
       prepare(workload);
     }
     if (!prepare) {
-      String titles =
-          "workload,engine,bartj,tuned,stock,/ tuned,/ stock,target,error,bartj MB,tuned MB,cold";
-      System.out.printf(ROW, (Object[]) titles.split(","));
-      System.out.print(ROW.formatted((Object[]) ",".repeat(11).split(",", -1)).replace(' ', '-'));
-      double logarithms = 0;
       for (Workload workload : workloads) {
-        logarithms += Math.log(compare(workload));
+        compare(workload);
       }
-      System.out.println(
-          format("%nGeometric mean over tuned: %.2fx", Math.exp(logarithms / workloads.size())));
+      table.end();
+      if (names.contains("script")) {
+        UserScript.compare();
+      }
     }
     return 0;
   }
 
   private List<Workload> chosen() {
-    Stream<Workload> named =
-        names.stream()
-            .flatMap(
-                name ->
-                    name.equals("commands")
-                        ? Workload.COMMANDS.stream()
-                        : Stream.of(Workload.named(name)));
-    Stream<Workload> workloads = names.isEmpty() ? Workload.MAIN.stream() : named;
+    Stream<Workload> workloads =
+        names.isEmpty()
+            ? Workload.MAIN.stream()
+            : names.stream().filter(name -> !name.equals("script")).flatMap(Workload::allNamed);
     return (variants ? workloads.flatMap(Workload::withVariants) : workloads).toList();
   }
 
@@ -135,43 +134,62 @@ public final class Comparison implements Callable<Integer> {
       return;
     }
     System.err.println("bartj: preparing " + workload.name());
-    workload.scan().simulate();
+    workload.files().simulate();
     Path wisdom = Files.createDirectories(workload.folder().resolve("save/fftw"));
     try (Stream<Path> files = Files.list(wisdom)) {
       for (Path file : files.toList()) {
         Files.delete(file);
       }
     }
-    Program.tuned(workload).run(workload.scan().folder(), workload.onFiles(workload.reference()));
+    Program.tuned(workload).run(workload.files().folder(), workload.onFiles(workload.reference()));
     Files.writeString(workload.folder().resolve("prepared"), "");
   }
 
-  /** Prints a row, and returns the ratio to the tuned executable. */
-  private double compare(Workload workload) throws IOException, RunnerException {
+  private void compare(Workload workload) throws IOException, RunnerException {
     Cost tuned = measure(Program.tuned(workload), workload, quick);
-    boolean withStock = !noStock && (!quick || cold);
-    Cost stock = withStock ? measure(Program.stock(workload), workload, quick) : SKIPPED;
-    Cost launched = cold ? measure(Program.launcher(workload), workload, false) : SKIPPED;
     Path file = Files.createTempFile("bartj-benchmark", ".txt");
     double seconds = measureWarm(workload, file, tuned.seconds());
     String[] findings = Files.readString(file).split(" ");
+    table
+        .add("Workload", "%-28s", workload.name())
+        .add("Engine", findings[0].equals("JAVA") ? "Java" : "BART")
+        .addTime("Tuned", tuned.seconds())
+        .addSide("Java", seconds, tuned.seconds(), workload.target());
+    if (!javaOnly) {
+      double target = Math.min(OTHER_TARGET, workload.target());
+      table.addSide("Command", measureCommand(workload), tuned.seconds(), target);
+      Program.python(workload)
+          .run(
+              workload.files().folder(),
+              (quick ? "1 " : "3 ") + workload.line(),
+              Redirect.to(file.toFile()));
+      table.addSide("Python", Double.parseDouble(Files.readString(file)), tuned.seconds(), target);
+    }
+    if (cold) {
+      Program alone = Program.bartj(workload).with("BARTJ_RESIDENT", "off");
+      table.addSide("Cold", measure(alone, workload, false).seconds(), tuned.seconds(), 0);
+    }
+    if (stock) {
+      table.addTime("Stock", measure(Program.stock(workload), workload, quick).seconds());
+    }
+    table
+        .add("Error", "%.1e", Double.parseDouble(findings[1]))
+        .add("Java, MB", "%.0f", Long.parseLong(findings[2]) / 1e6)
+        .add("Tuned, MB", "%.0f", tuned.bytes() / 1e6)
+        .endRow();
     Files.delete(file);
-    System.out.printf(
-        ROW,
-        workload.name(),
-        findings[0].equals("JAVA") ? "Java" : "BART",
-        milliseconds(seconds),
-        milliseconds(tuned.seconds()),
-        milliseconds(stock.seconds()),
-        format("%.2fx", tuned.seconds() / seconds),
-        format("%.2fx", stock.seconds() / seconds),
-        format(
-            tuned.seconds() / seconds < workload.target() ? "%.0fx !" : "%.0fx", workload.target()),
-        String.format(Locale.ROOT, "%.1e", Double.parseDouble(findings[1])),
-        format("%.0f", Long.parseLong(findings[2]) / 1e6),
-        format("%.0f", tuned.bytes() / 1e6),
-        milliseconds(launched.seconds()));
-    return tuned.seconds() / seconds;
+  }
+
+  /** One worker serves all workloads, as it would serve a user. */
+  private double measureCommand(Workload workload) throws IOException {
+    Program bartj =
+        Program.bartj(workload).with("BARTJ_FAST_PATHS", workload.isEmbedded() ? "off" : "on");
+    String line = workload.onFiles(workload.folder().resolve("scratch"));
+    double spent = 0;
+    for (int run = 0; run < MOST_WARM_UPS && spent < (quick ? 1 : 2); run++) {
+      spent += bartj.run(workload.files().folder(), line).seconds();
+    }
+    return measure(bartj, workload, false).seconds();
   }
 
   private Cost measure(Program program, Workload workload, boolean reuse) throws IOException {
@@ -181,7 +199,7 @@ public final class Comparison implements Callable<Integer> {
       return new Cost(Double.parseDouble(fields[0]), Long.parseLong(fields[1]));
     }
     String line = workload.onFiles(workload.folder().resolve("scratch"));
-    Cost cost = program.measure(workload.scan().folder(), line, quick ? 0.5 : 3);
+    Cost cost = program.measure(workload.files().folder(), line, quick ? 0.5 : 3);
     Files.deleteIfExists(workload.folder().resolve("scratch.cfl"));
     Files.writeString(last, cost.seconds() + " " + cost.bytes());
     return cost;
@@ -219,13 +237,5 @@ public final class Comparison implements Callable<Integer> {
         .shouldFailOnError(true)
         .verbosity(jvmOptions.isEmpty() ? VerboseMode.SILENT : VerboseMode.NORMAL);
     return new Runner(builder).runSingle().getPrimaryResult().getStatistics().getPercentile(50);
-  }
-
-  private static String milliseconds(double seconds) {
-    return format(seconds < 0.01 ? "%.3f" : seconds < 1 ? "%.1f" : "%.0f", seconds * 1000);
-  }
-
-  private static String format(String pattern, double value) {
-    return Double.isNaN(value) ? "" : String.format(Locale.ROOT, pattern, value);
   }
 }

@@ -13,7 +13,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A program that takes BART's command lines, timed as a whole process. */
-record Program(String name, Path file, Map<String, String> environment) {
+record Program(String name, List<Path> start, Map<String, String> environment) {
+  static final Path ROOT = Path.of(System.getenv().getOrDefault("BARTJ_ROOT", ""));
   static final Path CACHE = Path.of(System.getenv("BARTJ_CACHE"));
 
   /** Stands for this kind of processor, since a cache may move between machines. */
@@ -25,6 +26,10 @@ record Program(String name, Path file, Map<String, String> environment) {
 
   /** A time, and the most memory that was resident. */
   record Cost(double seconds, long bytes) {}
+
+  Program(String name, Path file, Map<String, String> environment) {
+    this(name, List.of(file), environment);
+  }
 
   static Program stock(Workload workload) {
     return new Program("stock", CACHE.resolve("peers/stock/bart"), threadsOf(workload));
@@ -54,9 +59,33 @@ record Program(String name, Path file, Map<String, String> environment) {
             FOUR_GB));
   }
 
-  static Program launcher(Workload workload) {
-    Path script = Path.of(System.getenv("BARTJ_ROOT"), "scripts/bartj");
-    return new Program("cold", script, threadsOf(workload));
+  /** The program as it is installed, with its resident worker. */
+  static Program bartj(Workload workload) {
+    return new Program(
+        "command", ROOT.resolve("target/distribution/bin/bartj"), threadsOf(workload));
+  }
+
+  /** Prints the median time of a call from the wheel. */
+  static Program python(Workload workload) {
+    return new Program(
+        "python",
+        List.of(CACHE.resolve("python-env/bin/python"), ROOT.resolve("jmh/python_call.py")),
+        threadsOf(workload));
+  }
+
+  Path file() {
+    return start.getLast();
+  }
+
+  /** A script whose first argument is this program. */
+  Program through(Path script) {
+    return new Program(name, List.of(Path.of("bash"), script, file()), environment);
+  }
+
+  Program with(String variable, String value) {
+    Map<String, String> more = new HashMap<>(environment);
+    more.put(variable, value);
+    return new Program(name, start, more);
   }
 
   private static Map<String, String> threadsOf(Workload workload) {
@@ -90,20 +119,25 @@ record Program(String name, Path file, Map<String, String> environment) {
   }
 
   Cost run(Path folder, String line) throws IOException {
+    return run(folder, line, Redirect.DISCARD);
+  }
+
+  Cost run(Path folder, String line, Redirect output) throws IOException {
     Path log = Files.createTempFile("bartj-benchmark", ".log");
     try {
       String time = CACHE.resolve("benchmark-env/bin/time").toString();
-      List<String> command = new ArrayList<>(List.of(time, "-f", "\n%M", file.toString()));
+      List<String> command = new ArrayList<>(List.of(time, "-f", "\n%M"));
+      start.forEach(word -> command.add(word.toString()));
       command.addAll(List.of(line.split(" ")));
       ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
-      builder.redirectOutput(Redirect.DISCARD).redirectError(log.toFile());
+      builder.redirectOutput(output).redirectError(log.toFile());
       builder.environment().putAll(environment);
-      long start = System.nanoTime();
+      long began = System.nanoTime();
       int status = builder.start().waitFor();
-      double seconds = (System.nanoTime() - start) * 1e-9;
+      double seconds = (System.nanoTime() - began) * 1e-9;
       List<String> messages = Files.readAllLines(log);
       if (status != 0) {
-        throw new IOException(file + " " + line + " failed:\n" + String.join("\n", messages));
+        throw new IOException(file() + " " + line + " failed:\n" + String.join("\n", messages));
       }
       return new Cost(seconds, 1024 * Long.parseLong(messages.getLast()));
     } catch (InterruptedException e) {

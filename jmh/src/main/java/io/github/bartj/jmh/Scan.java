@@ -1,8 +1,5 @@
 package io.github.bartj.jmh;
 
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
@@ -10,9 +7,6 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.cli.Router;
 import io.github.bartj.io.ArrayFiles;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,7 +16,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A simulated acquisition: the files kspace, maps and, if it is radial, traj. */
-record Scan(Sampling sampling, long x, long y, long z, long coils, long frames, long mapSets) {
+record Scan(Sampling sampling, long x, long y, long z, long coils, long frames, long mapSets)
+    implements Inputs {
   enum Sampling {
     /** Every third line, and 32 in the centre. */
     LINES,
@@ -32,8 +27,8 @@ record Scan(Sampling sampling, long x, long y, long z, long coils, long frames, 
     SPOKES
   }
 
-  /** Applies a suffix such as 12c, 2m or 230x180. */
-  Scan varied(String suffix) {
+  @Override
+  public Scan varied(String suffix) {
     if (suffix.matches("\\d+c")) {
       return new Scan(sampling, x, y, z, Long.parseLong(suffix.replace("c", "")), frames, mapSets);
     }
@@ -47,24 +42,14 @@ record Scan(Sampling sampling, long x, long y, long z, long coils, long frames, 
     return new Scan(sampling, sizes[0], sizes[1], z > 1 ? sizes[2] : 1, coils, frames, mapSets);
   }
 
-  Path folder() {
+  @Override
+  public Path folder() {
     String name = "%s-%dx%dx%d-%dc-%df-%dm".formatted(sampling, x, y, z, coils, frames, mapSets);
     return Program.CACHE.resolve("benchmark").resolve(name.toLowerCase(Locale.ROOT));
   }
 
-  /** Simulates the scan with the executable, unless the cache has it. */
-  void simulate() throws IOException {
-    Path mark = Files.createDirectories(folder()).resolve("simulated");
-    try (FileChannel channel = FileChannel.open(mark, CREATE, WRITE);
-        FileLock _ = channel.lock()) {
-      if (channel.size() == 0) {
-        writeFiles();
-        channel.write(ByteBuffer.allocate(1));
-      }
-    }
-  }
-
-  private void writeFiles() throws IOException {
+  @Override
+  public void writeFiles() throws IOException {
     write("work-coils", Shape.of(x, y, z, coils), this::sensitivity);
     write("work-motion", Shape.of(x, y).with(Axis.TIME, frames), this::motion);
     bart("phantom -k -x%d%s work-a", Math.max(x, Math.max(y, z)), z > 1 ? " -3" : "");

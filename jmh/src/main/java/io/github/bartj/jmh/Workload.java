@@ -11,34 +11,36 @@ import java.util.stream.Stream;
  * @param line the command line, with {@code <name>} for each of the scan's files
  * @param target how many times faster than the tuned executable it should be
  */
-record Workload(String name, Scan scan, String line, double target) {
+record Workload(String name, Inputs files, String line, double target) {
   private static final Scan SLICE = new Scan(Scan.Sampling.LINES, 320, 320, 1, 8, 1, 1);
   private static final Scan CINE = new Scan(Scan.Sampling.LINES, 160, 160, 1, 8, 16, 1);
   private static final Scan VOLUME = new Scan(Scan.Sampling.POISSON, 128, 128, 128, 8, 1, 1);
   private static final Scan RADIAL = new Scan(Scan.Sampling.SPOKES, 256, 256, 1, 8, 1, 1);
   private static final Scan RADIAL_CINE = new Scan(Scan.Sampling.SPOKES, 160, 160, 1, 8, 16, 1);
   private static final String PICS = " <kspace> <maps> {out}";
+  private static final double TARGET = 6;
   private static final String ONE_THREAD = "1t";
   private static final String EMBEDDED = "bart-";
 
   static final List<Workload> MAIN =
       List.of(
-          new Workload("cart-cg", SLICE, "pics -S -l2 -r0.001 -i50" + PICS, 3),
-          new Workload("cart-wavelet", SLICE, "pics -S -l1 -r0.005 -i100" + PICS, 4),
-          new Workload("cart-tv", SLICE, "pics -S -R T:3:0:0.005 -i100" + PICS, 4),
-          new Workload("cart-3d", VOLUME, "pics -S -l1 -r0.005 -i30" + PICS, 4),
-          new Workload("cart-llr", CINE, "pics -S -R L:3:3:0.005 -b8 -i50" + PICS, 3),
-          new Workload("ecalib-2d", SLICE, "ecalib -m1 <kspace> {out}", 4),
-          new Workload("ecalib-3d", VOLUME, "ecalib -m1 <kspace> {out}", 6),
-          new Workload("nlinv", SLICE, "nlinv -i10 <kspace> {out}", 3),
-          new Workload("nufft-adjoint", RADIAL, "nufft -a <traj> <kspace> {out}", 8),
-          new Workload("radial-cg", RADIAL, "pics -S -l2 -r0.001 -i30 -t <traj>" + PICS, 3),
-          new Workload("radial-wavelet", RADIAL, "pics -S -e -l1 -r0.001 -i50 -t <traj>" + PICS, 3),
+          new Workload("cart-cg", SLICE, "pics -S -l2 -r0.001 -i50" + PICS, TARGET),
+          new Workload("cart-wavelet", SLICE, "pics -S -l1 -r0.005 -i100" + PICS, TARGET),
+          new Workload("cart-tv", SLICE, "pics -S -R T:3:0:0.005 -i100" + PICS, TARGET),
+          new Workload("cart-3d", VOLUME, "pics -S -l1 -r0.005 -i30" + PICS, TARGET),
+          new Workload("cart-llr", CINE, "pics -S -R L:3:3:0.005 -b8 -i50" + PICS, TARGET),
+          new Workload("ecalib-2d", SLICE, "ecalib -m1 <kspace> {out}", TARGET),
+          new Workload("ecalib-3d", VOLUME, "ecalib -m1 <kspace> {out}", TARGET),
+          new Workload("nlinv", SLICE, "nlinv -i10 <kspace> {out}", TARGET),
+          new Workload("nufft-adjoint", RADIAL, "nufft -a <traj> <kspace> {out}", TARGET),
+          new Workload("radial-cg", RADIAL, "pics -S -l2 -r0.001 -i30 -t <traj>" + PICS, TARGET),
+          new Workload(
+              "radial-wavelet", RADIAL, "pics -S -e -l1 -r0.001 -i50 -t <traj>" + PICS, TARGET),
           new Workload(
               "radial-dynamic",
               RADIAL_CINE,
               "pics -S -R T:1024:0:0.01 -u1 -i50 -t <traj>" + PICS,
-              4));
+              TARGET));
 
   /** The most used commands, kept from the fast paths, and one that does next to nothing. */
   static final List<Workload> COMMANDS =
@@ -69,28 +71,58 @@ record Workload(String name, Scan scan, String line, double target) {
     return new Workload(EMBEDDED + line.split(" ")[0], scan, line, 1);
   }
 
+  static Stream<Workload> all() {
+    return Stream.of(MAIN, COMMANDS, LongInputs.workloads()).flatMap(List::stream);
+  }
+
+  /** The workloads of a name such as cart-cg@230x180, or of a group such as long@128@4c. */
+  static Stream<Workload> allNamed(String name) {
+    String first = name.split("@")[0];
+    List<Workload> group =
+        switch (first) {
+          case "main" -> MAIN;
+          case "2d" -> MAIN.stream().filter(workload -> workload.scan().z() == 1).toList();
+          case "commands" -> COMMANDS;
+          case "long" -> LongInputs.workloads();
+          default -> List.of(named(first));
+        };
+    return group.stream().map(workload -> named(workload.name + name.substring(first.length())));
+  }
+
   /** Finds a workload by a name such as cart-cg, cart-cg@230x180 or cart-3d@64x64x64@32c. */
   static Workload named(String name) {
     String[] parts = name.split("@");
     Workload base =
-        Stream.concat(MAIN.stream(), COMMANDS.stream())
+        all()
             .filter(workload -> workload.name.equals(parts[0]))
             .findFirst()
             .orElseThrow(() -> new IllegalArgumentException("no workload is named " + parts[0]));
-    Scan scan = base.scan;
+    Inputs files = base.files;
     for (int i = 1; i < parts.length; i++) {
-      scan = parts[i].equals(ONE_THREAD) ? scan : scan.varied(parts[i]);
+      files = parts[i].equals(ONE_THREAD) ? files : files.varied(parts[i]);
     }
-    // From a trajectory alone, BART would guess an even size.
-    String size = "nufft -a -x%d:%d:1".formatted(scan.x(), scan.y());
-    String line = scan.equals(base.scan) ? base.line : base.line.replace("nufft -a", size);
-    return new Workload(name, scan, line.replace("-m1", "-m" + scan.mapSets()), base.target);
+    String line = base.line;
+    if (files instanceof Scan scan && !scan.equals(base.files)) {
+      // From a trajectory alone, BART would guess an even size.
+      line =
+          line.replace("nufft -a", "nufft -a -x%d:%d:1".formatted(scan.x(), scan.y()))
+              .replace("-m1", "-m" + scan.mapSets());
+    }
+    return new Workload(name, files, line, base.target);
+  }
+
+  /** The inputs of a main workload. */
+  Scan scan() {
+    return (Scan) files;
   }
 
   /** This workload, then the same on shapes that nobody tuned for. */
   Stream<Workload> withVariants() {
+    if (files instanceof LongInputs) {
+      return Stream.of("", "@64@3c", "@120@8c").map(suffix -> named(name + suffix));
+    }
     String variants =
-        scan.z() > 1
+        scan().z() > 1
             ? "48x230x180 16x368x368 125x117x99 127x113x101 1c 3c 12c 64x64x64@32c"
             : "230x180 368x368 255x189 251x241 1c 3c 12c 32c";
     boolean takesMaps = line.contains("<maps>") || line.startsWith("ecalib");
@@ -107,7 +139,7 @@ record Workload(String name, Scan scan, String line, double target) {
 
   /** Holds what depends on this processor: FFTW's wisdom, the reference result and the times. */
   Path folder() {
-    return scan.folder().resolve(name + "-" + Program.PROCESSOR + "-" + threads());
+    return files.folder().resolve(name + "-" + Program.PROCESSOR + "-" + threads());
   }
 
   /** The tuned executable's result. */
@@ -118,6 +150,11 @@ record Workload(String name, Scan scan, String line, double target) {
   /** Each LAPACK gives singular vectors a phase of its own. */
   boolean hasArbitraryPhase() {
     return line.startsWith("cc ");
+  }
+
+  /** Outside the object a fit has only noise to follow, and BART's may end in NaN. */
+  boolean fitsVoxels() {
+    return line.startsWith("mobafit ");
   }
 
   boolean isEmbedded() {
@@ -142,6 +179,6 @@ record Workload(String name, Scan scan, String line, double target) {
   /** The line for a program that runs in the scan's folder. */
   String onFiles(Path output) {
     return line.replaceAll("[<>]", "")
-        .replace("{out}", scan.folder().relativize(output).toString());
+        .replace("{out}", files.folder().relativize(output).toString());
   }
 }
