@@ -4,7 +4,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
-import io.github.bartj.internal.Unsettled;
+import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.io.Geometry;
 import io.github.bartj.linop.Trajectory;
@@ -21,6 +21,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -48,7 +50,7 @@ public final class Recon {
   public enum Step {
     /** Says what became of each readout of a scanner's file. */
     READOUTS,
-    /** Finds the coils of an array that does not have them on axis 3. */
+    /** Finds the axes of an array that does not have BART's. */
     COIL_AXIS,
     /** {@link RampSampling}, for echo-planar scans. It is skipped with {@link #GHOSTS}. */
     REGRID,
@@ -82,8 +84,8 @@ public final class Recon {
   /** How k-space becomes an image. */
   public enum Method {
     /**
-     * Direct for one coil or full Cartesian sampling, unless a solver's option is set. One
-     * non-Cartesian coil gets the inverse NUFFT, which is more exact than gridding.
+     * Direct for full Cartesian sampling, unless a solver's option is set. One non-Cartesian coil
+     * gets the inverse NUFFT, which is more exact than gridding.
      */
     AUTO,
     /** The inverse FFT or gridding, and the root sum of squares, which has no phase. */
@@ -121,6 +123,7 @@ public final class Recon {
 
   private final Scan scan;
   private final Choices choices = new Choices();
+  private final Arrangement arrangement = new Arrangement();
   private Device home = Device.cpu();
 
   private Recon(Scan scan) {
@@ -139,9 +142,34 @@ public final class Recon {
     return new Recon(scan);
   }
 
-  /** Says where the samples lie. K-space may also have samples on axis 0 and readouts on 1. */
+  /** Says where the samples lie. An array's axes are matched to the trajectory's by their sizes. */
   public Recon trajectory(Trajectory positions) {
-    choices.trajectory = positions;
+    arrangement.trajectory = positions;
+    return this;
+  }
+
+  /**
+   * Takes a trajectory as it was stored: 2 or 3 coordinates along any axis, or complex numbers kx +
+   * i ky. It is in cycles per field of view, unless a {@link #matrix} is set and it ends at ±0.5,
+   * ±1 or ±π.
+   */
+  public Recon trajectory(ComplexArray coordinates) {
+    arrangement.trajectory = null;
+    arrangement.coordinates = coordinates;
+    arrangement.unit = null;
+    return this;
+  }
+
+  /** As {@link #trajectory(ComplexArray)}, in a known unit. */
+  public Recon trajectory(ComplexArray coordinates, Trajectory.Unit unit) {
+    trajectory(coordinates);
+    arrangement.unit = unit;
+    return this;
+  }
+
+  /** Replaces the computed density compensation. The weights have any scale, and are not roots. */
+  public Recon densityWeights(ComplexArray weights) {
+    arrangement.weights = weights;
     return this;
   }
 
@@ -154,10 +182,21 @@ public final class Recon {
 
   /** Says which axis of an array holds the coils. */
   public Recon coilAxis(Axis axis) {
-    if (!(scan.source() instanceof ArraySource)) {
-      throw new IllegalArgumentException("a scanner's file says itself where its coils are");
+    requireArray();
+    arrangement.coilAxis = axis;
+    return this;
+  }
+
+  /**
+   * Says what each axis of an array holds, as in {@code axes(SLICE, COIL, READ, PHASE1)}.
+   * Non-Cartesian samples are {@link Axis#READ}, and their readouts {@link Axis#PHASE1}.
+   */
+  public Recon axes(Axis... inTurn) {
+    requireArray();
+    if (new HashSet<>(List.of(inTurn)).size() < inTurn.length) {
+      throw new IllegalArgumentException("the axes " + List.of(inTurn) + " name one twice");
     }
-    choices.coilAxis = axis;
+    arrangement.axes = List.of(inTurn);
     return this;
   }
 
@@ -173,7 +212,10 @@ public final class Recon {
     return this;
   }
 
-  /** Uses one set of maps, for the coils as measured and the image before it is cropped. */
+  /**
+   * Uses these maps, of one or more sets, for the coils as measured and the image before it is
+   * cropped.
+   */
   public Recon maps(ComplexArray coilMaps) {
     choices.maps = coilMaps;
     return this;
@@ -253,8 +295,10 @@ public final class Recon {
   /** As {@link #run()}, into the array that the function supplies for the image's shape. */
   public Result run(Function<Shape, ComplexArray> output) {
     Journal journal = new Journal(choices.listener);
-    try {
-      Scan arranged = arranged(journal);
+    try (Workspace owner = new Workspace()) {
+      Source source = arrangement.apply(scan.source(), choices, owner);
+      noteFacts(source, journal);
+      Scan arranged = scan.source() instanceof ArraySource ? new Scan(source) : scan.over(source);
       Reconstruction.Image made =
           Reconstruction.run(
               arranged.source(), arranged.region(), scan.geometry(), choices, journal, output);
@@ -270,42 +314,22 @@ public final class Recon {
     }
   }
 
-  /** The scan with its coils, and the samples of a given trajectory, on BART's axes. */
-  private Scan arranged(Journal journal) throws IOException {
-    Source source = scan.source();
-    if (source instanceof ArraySource array) {
-      boolean guesses = choices.trajectory == null && choices.wants(Stage.COIL_AXIS);
-      Axis coils =
-          choices.coilAxis != null
-              ? choices.coilAxis
-              : guesses ? array.inspect(array::likelyCoilAxis) : Axis.COIL;
-      if (coils != Axis.COIL) {
-        journal.note(Stage.COIL_AXIS, "axis " + coils.index() + " of " + array.shape());
-        source = array.withCoilsFrom(coils);
-      }
-      source.shape().require(source.shape().without(Axis.MAPS), "k-space");
-      if (choices.trajectory != null) {
-        return new Scan(source.asReadouts());
-      }
-      if (choices.method.equals(Choices.AUTO)
-          && source.inspect(((ArraySource) source)::looksNonCartesian)) {
-        throw new Unsettled(
-            "every readout of k-space ("
-                + source.shape()
-                + ") passes through its centre, as spokes and spirals do;"
-                + " give the trajectory, or a method if it is Cartesian",
-            "traj",
-            "method");
-      }
-      return new Scan(source);
+  private void requireArray() {
+    if (!(scan.source() instanceof ArraySource)) {
+      throw new IllegalArgumentException("a scanner's file says itself what its axes are");
     }
-    if (choices.trajectory != null) {
-      return scan.over(source.asReadouts());
+  }
+
+  private static void noteFacts(Source source, Journal journal) {
+    Map<String, String> facts = source.facts();
+    if (facts.containsKey(Source.READOUTS)) {
+      String centre =
+          facts.containsKey(Source.CENTRE) ? "; the centre is " + facts.get(Source.CENTRE) : "";
+      journal.note(Stage.READOUTS, facts.get(Source.READOUTS) + centre);
     }
-    if (!source.obstacles().isEmpty()) {
-      throw source.obstacles().getFirst().refusal();
+    if (facts.containsKey(Source.AXES)) {
+      journal.note(Stage.COIL_AXIS, facts.get(Source.AXES));
     }
-    return scan;
   }
 
   private static Map<Step, String> steps(Journal journal) {

@@ -3,18 +3,13 @@ package io.github.bartj.raw;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
-import io.github.bartj.internal.files.Hdf5;
-import io.github.bartj.internal.files.InputFile;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.io.Geometry;
 import io.github.bartj.linop.Trajectory;
-import io.github.bartj.raw.reader.FastMriSource;
-import io.github.bartj.raw.reader.MrdFile;
-import io.github.bartj.raw.reader.TwixFile;
+import io.github.bartj.raw.reader.ScanFormats;
 import io.github.bartj.raw.source.Region;
 import io.github.bartj.raw.source.Source;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -32,11 +27,12 @@ import java.util.StringJoiner;
  * }
  * }
  *
- * <p>Opening reads the headers alone, and each request for samples reads just those. A scan holds
- * neither native memory nor an open file. Immutable; threads may share it.
+ * <p>Opening reads the headers and a few readouts, against which it tests them. Each request for
+ * samples reads just those. A scan holds neither native memory nor an open file. Immutable; threads
+ * may share it.
  */
 public final class Scan {
-  /** A kind of readout. Backward readouts are reversed; the samples' values are never changed. */
+  /** A kind of readout. Backward readouts are reversed, and twix's gain factors are applied. */
   public enum Part {
     /** The image lines, and the calibration lines that were measured in their gaps. */
     KSPACE,
@@ -55,6 +51,10 @@ public final class Scan {
     public String label() {
       return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
+
+    private io.github.bartj.raw.source.Part own() {
+      return io.github.bartj.raw.source.Part.valueOf(name());
+    }
   }
 
   private final Source source;
@@ -69,22 +69,17 @@ public final class Scan {
     this.region = region;
   }
 
-  /** Returns whether a file's content is a scan, and not an array or something else. */
+  /**
+   * Returns whether a file is a scan, and not an array or something else. {@link #open} refuses
+   * some vendors' scans with the name of their converter.
+   */
   public static boolean recognises(Path file) throws IOException {
-    // BART's data files have no header, so they can start with any bytes.
-    if (!Files.isRegularFile(file) || file.toString().endsWith(".cfl")) {
-      return false;
-    }
-    try (InputFile input = new InputFile(file)) {
-      return Hdf5.recognises(input)
-          ? Hdf5.use(file, hdf -> FastMriSource.recognises(hdf) || !MrdFile.groups(hdf).isEmpty())
-          : TwixFile.recognises(input);
-    }
+    return ScanFormats.recognises(file);
   }
 
-  /** Opens a file's main measurement: the last in twix, and the largest in MRD. */
+  /** Opens a file's main measurement: the last, but in MRD the largest unless they are numbered. */
   public static Scan open(Path file) throws IOException {
-    return new Scan(sourceOf(file, -1));
+    return new Scan(ScanFormats.open(file));
   }
 
   /** Opens one of a file's measurements, which are numbered from 0. */
@@ -92,7 +87,7 @@ public final class Scan {
     if (measurement < 0) {
       throw new IllegalArgumentException("measurements are numbered from 0, not " + measurement);
     }
-    return new Scan(sourceOf(file, measurement));
+    return new Scan(ScanFormats.open(file, measurement));
   }
 
   /**
@@ -122,7 +117,16 @@ public final class Scan {
 
   /** Returns the timing of an echo-planar readout that was sampled on its gradient's ramps. */
   public Optional<RampSampling> rampSampling() {
-    return Optional.ofNullable(source.encoding().ramps());
+    return Optional.ofNullable(source.encoding().rampTiming())
+        .map(
+            own ->
+                new RampSampling(
+                    own.ramp(),
+                    own.flatTop(),
+                    own.delay(),
+                    own.duration(),
+                    own.sinusoidal(),
+                    own.shift()));
   }
 
   /** Returns whether the calibration lines are a scan of their own, and so not in k-space. */
@@ -147,7 +151,7 @@ public final class Scan {
 
   /** Reads {@link Part#KSPACE}, with zeros where nothing was measured. */
   public ComplexArray kspace() throws IOException {
-    return source.read(Part.KSPACE, region);
+    return source.read(Part.KSPACE.own(), region);
   }
 
   /**
@@ -161,7 +165,7 @@ public final class Scan {
   /** Reads one kind of readout, if the scan has any. */
   public Optional<ComplexArray> read(Part part) throws IOException {
     Optional<Region> box = regionOf(part);
-    return box.isEmpty() ? Optional.empty() : Optional.of(source.read(part, box.get()));
+    return box.isEmpty() ? Optional.empty() : Optional.of(source.read(part.own(), box.get()));
   }
 
   /**
@@ -169,7 +173,7 @@ public final class Scan {
    * at all; or nothing if none was measured backwards.
    */
   public Optional<ComplexArray> directions(Part part) {
-    return regionOf(part).flatMap(box -> source.directions(part, box));
+    return regionOf(part).flatMap(box -> source.directions(part.own(), box));
   }
 
   /** Reads the positions of non-Cartesian samples, if the file holds them. */
@@ -208,38 +212,6 @@ public final class Scan {
     return "Scan[" + shape() + "]";
   }
 
-  /** Checks the number of a measurement, where -1 stands for the main one. */
-  public static int measurement(InputFile input, int number, int count, int main)
-      throws IOException {
-    if (number >= count) {
-      throw input.failure("has measurements 0 to " + (count - 1) + ", and not " + number);
-    }
-    return number < 0 ? main : number;
-  }
-
-  private static Source sourceOf(Path file, int number) throws IOException {
-    try (InputFile input = new InputFile(file)) {
-      if (Hdf5.recognises(input)) {
-        return Hdf5.use(file, hdf -> sourceOf(hdf, number));
-      }
-      if (!TwixFile.recognises(input)) {
-        throw input.failure("not a twix, MRD or fastMRI file, or its start is damaged");
-      }
-      return TwixFile.open(input, number);
-    }
-  }
-
-  private static Source sourceOf(Hdf5 file, int number) throws IOException {
-    if (FastMriSource.recognises(file)) {
-      measurement(file.input(), number, 1, 0);
-      return FastMriSource.open(file);
-    }
-    if (MrdFile.groups(file).isEmpty()) {
-      throw file.input().failure("is HDF5, but holds neither MRD readouts nor fastMRI's k-space");
-    }
-    return MrdFile.open(file, number);
-  }
-
   Source source() {
     return source;
   }
@@ -255,6 +227,6 @@ public final class Scan {
 
   private Optional<Region> regionOf(Part part) {
     boolean sameShape = part == Part.KSPACE || part == Part.IMAGE;
-    return source.shape(part).map(own -> sameShape ? region : region.in(own, source.shape()));
+    return source.shape(part.own()).map(own -> sameShape ? region : region.in(own, source.shape()));
   }
 }

@@ -45,7 +45,7 @@ class MrdTest {
     assertThat(scan.read(Part.NOISE).orElseThrow().magnitudes()).hasSize(8).containsOnly(7);
     assertThat(scan.describe())
         .doesNotContainKey("field")
-        .containsEntry("readouts", "1000 image, 1 noise, 1 unused");
+        .containsEntry("readouts", "1000 image, 1 noise, 1 unused (1 dummy)");
   }
 
   @Test

@@ -20,6 +20,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -33,19 +35,58 @@ import picocli.CommandLine.Option;
 public final class ReconOptions implements Serializable {
   private static final long serialVersionUID = 1;
 
+  /** Names for axes, beside their own. */
+  private static final Map<String, Axis> AXES =
+      Map.of(
+          "phase",
+          Axis.PHASE1,
+          "partition",
+          Axis.PHASE2,
+          "sample",
+          Axis.READ,
+          "readout",
+          Axis.PHASE1,
+          "frame",
+          Axis.TIME);
+
   @Mixin InputOptions selection = new InputOptions();
 
   @Option(names = "--traj", paramLabel = "FILE", description = "The non-Cartesian trajectory.")
   @Nullable File trajectory;
 
   @Option(
+      names = "--traj-variable",
+      paramLabel = "NAME",
+      description = "Its name in that file, or without --traj in IN.")
+  String trajectoryVariable = "";
+
+  @Option(
       names = "--traj-unit",
       paramLabel = "UNIT",
-      description = "Its unit: fov (cycles per field of view; the default), voxel or radians.")
-  String unit = "fov";
+      description = "Its unit: fov (cycles per field of view), voxel or radians.")
+  @Nullable String unit;
+
+  @Option(
+      names = "--weights",
+      paramLabel = "FILE",
+      description = "Its density weights, instead of computed ones.")
+  @Nullable File weights;
+
+  @Option(
+      names = "--weights-variable",
+      paramLabel = "NAME",
+      description = "Their name in that file, or else in the trajectory's.")
+  String weightsVariable = "";
 
   @Option(names = "--matrix", paramLabel = "XxY[xZ]", description = "The image's size.")
   @Nullable String matrix;
+
+  @Option(
+      names = "--axes",
+      paramLabel = "A,B",
+      description =
+          "What an array's axes hold, in turn: read, phase, partition, coil, slice, frame, echo, average; or sample, readout.")
+  @Nullable String axes;
 
   @Option(names = "--coil-axis", paramLabel = "N", description = "Where an array has its coils.")
   @Nullable Integer coilAxis;
@@ -86,7 +127,10 @@ public final class ReconOptions implements Serializable {
 
   /** The files that the options name. */
   public List<Path> files() {
-    return Stream.of(trajectory, noise, maps).filter(Objects::nonNull).map(File::toPath).toList();
+    return Stream.of(trajectory, weights, noise, maps)
+        .filter(Objects::nonNull)
+        .map(File::toPath)
+        .toList();
   }
 
   /** Reconstructs one file with these options, and returns the summary. */
@@ -96,7 +140,10 @@ public final class ReconOptions implements Serializable {
         bar) {
       Recon recon = open(from, owner);
       Recon.Result result =
-          owner.own(configure(recon, owner).onProgress(bar).run(shape -> Outputs.array(to, shape)));
+          owner.own(
+              configure(locate(recon, from, owner), owner)
+                  .onProgress(bar)
+                  .run(shape -> Outputs.array(to, shape)));
       if (complex) {
         ArrayFiles.write(to, result.image(), result.geometry().orElse(null));
       } else {
@@ -120,19 +167,39 @@ public final class ReconOptions implements Serializable {
           file
               + ": holds real numbers, as images do and k-space does not; `bartj convert` takes it");
     }
+    if (entry.geometry().isPresent() && ArrayFiles.format(file).equals("HDF5")) {
+      throw new IOException(file + ": holds MRD images, not k-space; `bartj convert` takes it");
+    }
     ComplexArray kspace = owner.own(ArrayFiles.open(file, entry.name()));
     MappedFile.stream(kspace);
     return Recon.of(Slices.cut(kspace, Axis.SLICE));
   }
 
-  private Recon configure(Recon recon, Workspace owner) throws IOException {
-    if (trajectory != null) {
-      if (matrix == null && trajectoryUnit() != Trajectory.Unit.CYCLES_PER_FIELD_OF_VIEW) {
+  /** Sets what says where the samples lie. */
+  private Recon locate(Recon recon, Path input, Workspace owner) throws IOException {
+    Path positions = trajectory != null ? trajectory.toPath() : input;
+    if (trajectory != null || !trajectoryVariable.isEmpty()) {
+      ComplexArray coordinates = owner.own(ArrayFiles.read(positions, trajectoryVariable));
+      if (unit == null) {
+        recon.trajectory(coordinates);
+      } else if (trajectoryUnit(unit) == Trajectory.Unit.CYCLES_PER_FIELD_OF_VIEW
+          || matrix != null) {
+        recon.trajectory(coordinates, trajectoryUnit(unit));
+      } else {
         throw new IllegalArgumentException("--traj-unit " + unit + " needs --matrix");
       }
-      ComplexArray coordinates = owner.own(ArrayFiles.read(trajectory.toPath()));
-      recon.trajectory(owner.own(Trajectory.of(coordinates, trajectoryUnit())));
     }
+    if (weights != null || !weightsVariable.isEmpty()) {
+      Path file = weights != null ? weights.toPath() : positions;
+      recon.densityWeights(owner.own(ArrayFiles.read(file, weightsVariable)));
+    }
+    if (axes != null) {
+      recon.axes(Arrays.stream(axes.split(",", -1)).map(ReconOptions::axis).toArray(Axis[]::new));
+    }
+    return recon;
+  }
+
+  private Recon configure(Recon recon, Workspace owner) throws IOException {
     if (gpu) {
       recon.device(Device.getDefault().isHost() ? Device.cuda(0) : Device.getDefault());
     }
@@ -163,7 +230,7 @@ public final class ReconOptions implements Serializable {
     return recon.method(method);
   }
 
-  private Trajectory.Unit trajectoryUnit() {
+  private static Trajectory.Unit trajectoryUnit(String unit) {
     return switch (unit) {
       case "fov" -> Trajectory.Unit.CYCLES_PER_FIELD_OF_VIEW;
       case "voxel" -> Trajectory.Unit.CYCLES_PER_VOXEL;
@@ -172,6 +239,17 @@ public final class ReconOptions implements Serializable {
           throw new IllegalArgumentException(
               "--traj-unit is fov, voxel or radians, not '" + unit + "'");
     };
+  }
+
+  private static Axis axis(String word) {
+    String name = word.strip().toLowerCase(Locale.ROOT);
+    return Arrays.stream(Axis.values())
+        .filter(axis -> axis.name().equalsIgnoreCase(name) || axis == AXES.get(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "--axes: there is no axis '" + word + "'; `bartj recon -h` lists them"));
   }
 
   private static Recon.Step step(String label) {

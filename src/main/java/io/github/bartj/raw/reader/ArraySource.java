@@ -1,23 +1,41 @@
 package io.github.bartj.raw.reader;
 
-import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
-import io.github.bartj.internal.memory.Ledger;
-import io.github.bartj.internal.memory.View;
 import io.github.bartj.raw.source.Encoding;
 import io.github.bartj.raw.source.Part;
 import io.github.bartj.raw.source.Region;
 import io.github.bartj.raw.source.Source;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
 
-/** K-space that is an array already, in memory or mapped. */
-public record ArraySource(ComplexArray kspace) implements Source {
-  private static final int MOST_COILS = 128;
-  private static final int SURVEYED = 16;
-  private static final int SURVEYED_READOUTS = 64;
+/**
+ * K-space that is an array already, in memory or mapped.
+ *
+ * @param facts what its axes were taken for, if they were moved
+ */
+public record ArraySource(ComplexArray kspace, Map<String, String> facts) implements Source {
+  public ArraySource(ComplexArray kspace) {
+    this(kspace, Map.of());
+  }
+
+  /** A view in which some axes have other places. Those that they displace must have size 1. */
+  static ComplexArray moved(ComplexArray array, List<Axis> from, List<Axis> to) {
+    List<Axis> places = new ArrayList<>(List.of(Axis.values()));
+    ComplexArray view = array;
+    for (int i = 0; i < from.size(); i++) {
+      int now = places.indexOf(from.get(i));
+      view = view.transpose(Axis.of(now), to.get(i));
+      Collections.swap(places, now, to.get(i).index());
+    }
+    return view;
+  }
 
   @Override
   public Encoding encoding() {
@@ -38,90 +56,60 @@ public record ArraySource(ComplexArray kspace) implements Source {
 
   @Override
   public boolean isHollow() {
-    return Ledger.isHollow(View.of(kspace).address());
+    return Source.isHollow(kspace);
   }
 
-  /** Samples along axis 0 and readouts along axis 1 move on by one axis, as BART has them. */
-  @Override
-  public Source asReadouts() {
-    boolean moves = kspace.size(Axis.READ) > 1 && kspace.size(Axis.PHASE2) == 1;
-    return moves
-        ? new ArraySource(
-            kspace.transpose(Axis.PHASE1, Axis.PHASE2).transpose(Axis.READ, Axis.PHASE1))
-        : this;
+  /** Takes a name for each axis in turn, or for each that is longer than 1. */
+  public ArraySource named(List<Axis> names) {
+    List<Axis> longer = List.of(shape().axes());
+    if (names.size() >= shape().rank()) {
+      return with(List.of(Axis.values()).subList(0, names.size()), names);
+    }
+    if (names.size() != longer.size()) {
+      throw new IllegalArgumentException(
+          "the array ("
+              + shape()
+              + ") has "
+              + longer.size()
+              + " axes, but "
+              + names.size()
+              + " are named");
+    }
+    return with(longer, names);
   }
 
   /** Moves an axis to {@link Axis#COIL}; the others keep their order. */
   public ArraySource withCoilsFrom(Axis axis) {
-    if (kspace.size(Axis.COIL) == 1 || axis.index() > Axis.COIL.index()) {
-      return new ArraySource(kspace.transpose(axis, Axis.COIL));
-    }
     ComplexArray moved = kspace;
-    for (int at = axis.index(); at < Axis.COIL.index(); at++) {
-      moved = moved.transpose(Axis.of(at), Axis.of(at + 1));
+    if (kspace.size(Axis.COIL) == 1 || axis.index() > Axis.COIL.index()) {
+      moved = kspace.transpose(axis, Axis.COIL);
+    } else {
+      for (int at = axis.index(); at < Axis.COIL.index(); at++) {
+        moved = moved.transpose(Axis.of(at), Axis.of(at + 1));
+      }
     }
-    return new ArraySource(moved);
+    String note = "axis " + axis.index() + " of " + shape();
+    return axis == Axis.COIL ? this : new ArraySource(moved, Map.of(AXES, note));
   }
 
-  /**
-   * NumPy users put coils first and MATLAB users last. Energy peaks in the middle of a frequency
-   * axis, so the one short axis where it does not holds the coils.
-   */
-  public Axis likelyCoilAxis() {
-    Shape shape = shape();
-    Axis[] axes = shape.axes();
-    boolean inPlace = shape.size(Axis.COIL) > 1 && shape.size(Axis.COIL) <= shape.size(Axis.READ);
-    if (axes.length < 3 || axes.length != shape.rank() || axes.length > 4 || inPlace) {
-      return Axis.COIL;
-    }
-    Axis shortest = axes[0];
-    for (Axis axis : axes) {
-      shortest = shape.size(axis) < shape.size(shortest) ? axis : shortest;
-    }
-    if (shape.size(shortest) > MOST_COILS || peaksInMiddle(shortest)) {
-      return Axis.COIL;
-    }
-    Axis coils = shortest;
-    return Arrays.stream(axes).allMatch(axis -> axis == coils || peaksInMiddle(axis))
-        ? coils
-        : Axis.COIL;
+  ArraySource with(List<Axis> from, List<Axis> to) {
+    return with(from, to, List.of("read", "phase", "partition"));
   }
 
-  /** Whether energy varies along the readouts but hardly between them, unlike Cartesian lines. */
-  public boolean looksNonCartesian() {
-    Axis[] axes = shape().only(Axis.spatial()).axes();
-    if (axes.length != 2 || shape().size(axes[1]) < SURVEYED || isHollow()) {
-      return false;
+  /** Takes what the summary calls the axes of space. It keeps to the first arrangement. */
+  ArraySource with(List<Axis> from, List<Axis> to, List<String> spatial) {
+    if (from.equals(to)) {
+      return this;
     }
-    Shape box =
-        shape()
-            .only(axes[0], Axis.COIL)
-            .with(axes[1], Math.min(shape().size(axes[1]), SURVEYED_READOUTS));
-    float[] along = profile(box, axes[0]);
-    float[] between = profile(box, axes[1]);
-    Arrays.sort(along);
-    Arrays.sort(between);
-    return along[along.length - 1] > 10 * along[along.length / 2]
-        && between[between.length - 1] < 2 * between[0];
-  }
-
-  private boolean peaksInMiddle(Axis axis) {
-    long[] sizes = shape().sizes();
-    Arrays.setAll(sizes, i -> i == axis.index() ? sizes[i] : Math.min(sizes[i], SURVEYED));
-    float[] norms = profile(Shape.of(sizes), axis);
-    int peak = 0;
-    for (int i = 1; i < norms.length; i++) {
-      peak = norms[i] > norms[peak] ? i : peak;
+    StringJoiner names = new StringJoiner(", ", shape() + " as ", "");
+    for (Axis axis : shape().axes()) {
+      Axis place = from.contains(axis) ? to.get(from.indexOf(axis)) : axis;
+      names.add(
+          place.index() < spatial.size()
+              ? spatial.get(place.index())
+              : place.name().toLowerCase(Locale.ROOT));
     }
-    return Math.abs(peak - norms.length / 2) <= norms.length / 8
-        && Math.max(norms[0], norms.length > 2 ? norms[norms.length - 1] : 0) < norms[peak] / 2;
-  }
-
-  /** The norm at each position along one axis of a central box. */
-  private float[] profile(Shape box, Axis axis) {
-    try (ComplexArray middle = kspace.centre(box).copy();
-        ComplexArray norms = ArrayMath.rss(middle, box.without(axis).axes())) {
-      return norms.magnitudes();
-    }
+    return new ArraySource(
+        moved(kspace, from, to), facts.isEmpty() ? Map.of(AXES, names.toString()) : facts);
   }
 }

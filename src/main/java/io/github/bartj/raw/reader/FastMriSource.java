@@ -4,15 +4,20 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.files.Hdf5;
+import io.github.bartj.internal.files.InputFile;
 import io.github.bartj.internal.files.Numbers;
-import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.Rounds;
 import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.parallel.Pool;
 import io.github.bartj.raw.source.Encoding;
+import io.github.bartj.raw.source.Obstacle;
 import io.github.bartj.raw.source.Part;
+import io.github.bartj.raw.source.Reading;
 import io.github.bartj.raw.source.Region;
 import io.github.bartj.raw.source.Source;
 import io.jhdf.api.Dataset;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -20,17 +25,35 @@ import java.util.Map;
 import java.util.Objects;
 
 /** A fastMRI file: sorted k-space of slices, coils (if several), readout samples and lines. */
-public record FastMriSource(
-    Path file, long[] stored, Shape shape, Encoding encoding, Map<String, String> facts)
+record FastMriSource(
+    Path file,
+    long[] stored,
+    Shape shape,
+    Encoding encoding,
+    Map<String, String> facts,
+    List<Obstacle> obstacles)
     implements Source {
   private static final String KSPACE = "kspace";
   private static final String HEADER = "ismrmrd_header";
 
-  public static boolean recognises(Hdf5 file) {
-    return file.datasets().containsKey(KSPACE) && file.datasets().containsKey(HEADER);
-  }
+  static final ScanFormat FORMAT =
+      new ScanFormat() {
+        @Override
+        public boolean recognises(InputFile input) throws IOException {
+          return Hdf5.recognises(input)
+              && Hdf5.use(
+                  input.path(),
+                  hdf -> hdf.datasets().keySet().containsAll(List.of(KSPACE, HEADER)));
+        }
 
-  public static Source open(Hdf5 file) throws IOException {
+        @Override
+        public Source open(InputFile input, int measurement) throws IOException {
+          ScanFormat.measurement(input, measurement, 1, 0);
+          return Hdf5.use(input.path(), FastMriSource::of);
+        }
+      };
+
+  private static Source of(Hdf5 file) throws IOException {
     Dataset kspace = dataset(file, KSPACE);
     long[] sizes = file.sizes(kspace);
     boolean complex =
@@ -58,7 +81,8 @@ public record FastMriSource(
     protocol.cartesian = true;
     protocol.cropOnly = true;
     Encoding encoding = protocol.encoding(shape, List.of());
-    return new FastMriSource(file.input().path(), sizes, shape, encoding, protocol.facts);
+    return new FastMriSource(
+        file.input().path(), sizes, shape, encoding, protocol.facts, protocol.obstacles);
   }
 
   @Override
@@ -66,21 +90,28 @@ public record FastMriSource(
     Shape transposed = Shape.of(shape.size(1), shape.size(0), 1, shape.size(Axis.COIL));
     try (ComplexArray slices = ComplexArray.allocate(region.size());
         ComplexArray slice = ComplexArray.allocate(transposed)) {
-      return Hdf5.use(
-          file,
-          hdf -> {
-            Dataset kspace = dataset(hdf, KSPACE);
-            if (!Arrays.equals(hdf.sizes(kspace), stored)) {
-              throw hdf.input().failure("has changed since it was opened");
-            }
-            for (long i = 0; i < slices.size(Axis.SLICE) && !Ledger.skipsWork(); i++) {
-              long number = region.start(Axis.SLICE) + i;
-              hdf.read(kspace, number, number + 1, View.of(slice).address());
-              slices.slice(Axis.SLICE, i).copyFrom(slice.transpose(Axis.READ, Axis.PHASE1));
-            }
-            return slices.share();
-          });
+      for (long i : Rounds.of(slices.size(Axis.SLICE))) {
+        Reading<Boolean> copy = () -> readSlice(region.start(Axis.SLICE) + i, slice);
+        Pool.alone(copy::unchecked);
+        slices.slice(Axis.SLICE, i).copyFrom(slice.transpose(Axis.READ, Axis.PHASE1));
+      }
+      return slices.share();
+    } catch (UncheckedIOException e) {
+      throw new IOException(e.getMessage(), e);
     }
+  }
+
+  private boolean readSlice(long number, ComplexArray slice) throws IOException {
+    return Hdf5.use(
+        file,
+        hdf -> {
+          Dataset kspace = hdf.datasets().get(KSPACE);
+          if (kspace == null || !Arrays.equals(hdf.sizes(kspace), stored)) {
+            throw hdf.input().failure("has changed since it was opened");
+          }
+          hdf.read(kspace, number, number + 1, View.of(slice).address());
+          return true;
+        });
   }
 
   private static Dataset dataset(Hdf5 file, String name) {

@@ -67,6 +67,10 @@ final class Layout {
     return places.length;
   }
 
+  List<Readout> readouts() {
+    return Arrays.stream(places).map(Place::readout).toList();
+  }
+
   boolean hasCollisions() {
     return Arrays.stream(lines).distinct().count() < lines.length;
   }
@@ -109,12 +113,15 @@ final class Layout {
     List<Place> chosen = select(region);
     chosen.sort(Comparator.comparingLong(place -> place.readout().at()));
     List<List<Place>> batches = batches(chosen);
-    long samples = chosen.stream().mapToLong(place -> place.readout().samples()).sum();
+    long samples =
+        chosen.stream()
+            .mapToLong(place -> (long) place.readout().samples() * place.readout().coils())
+            .sum();
     long room = batches.stream().mapToLong(Layout::span).max().orElse(0);
     int workers = Pool.workersFor(size.elements());
     try (Workspace owner = new Workspace()) {
       ComplexArray array = owner.own(ComplexArray.allocate(size));
-      if (samples < size.without(Axis.COIL).elements()) {
+      if (samples < size.elements()) {
         array.fill(0, 0);
       }
       long buffers = owner.allocate(Math.max(1, workers * room));
@@ -164,7 +171,7 @@ final class Layout {
     long address = View.of(array).address();
     for (Place place : batch) {
       Readout readout = place.readout();
-      long line = place.line() / plane * plane * readout.coils() + place.line() % plane;
+      long line = place.line() / plane * plane * array.size(Axis.COIL) + place.line() % plane;
       long bytes = (long) readout.samples() * View.ELEMENT;
       for (int coil = 0; coil < readout.coils(); coil++) {
         long source = buffer + readout.at() - start + (long) coil * readout.coilStride();
@@ -179,7 +186,19 @@ final class Layout {
         } else {
           Raw.copy(target, source, bytes);
         }
+        float[] gains = readout.gains();
+        if (gains != null) {
+          multiply(target, bytes, gains[2 * coil], gains[2 * coil + 1]);
+        }
       }
+    }
+  }
+
+  private static void multiply(long address, long bytes, float real, float imaginary) {
+    for (long at = address; at < address + bytes; at += View.ELEMENT) {
+      float x = Raw.getFloat(at);
+      float y = Raw.getFloat(at + Float.BYTES);
+      Raw.setComplex(at, x * real - y * imaginary, x * imaginary + y * real);
     }
   }
 }

@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import javax.xml.parsers.DocumentBuilder;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
@@ -19,6 +21,10 @@ import org.xml.sax.helpers.DefaultHandler;
 /** The XML header of MRD and fastMRI files. Nothing in it is validated beyond what is used. */
 final class MrdHeader {
   private static final List<String> COMPONENTS = List.of("x", "y", "z");
+
+  /** Stylesheets for Siemens' converter put the factor among the user's parameters. */
+  private static final Pattern MULTIBAND =
+      Pattern.compile("(?i).*(multi_?band|slice_?accel\\w*|^mb|^sms)_?(factor)?");
 
   private final Node root;
   private final List<Node> encodings;
@@ -55,11 +61,27 @@ final class MrdHeader {
     return centre;
   }
 
+  /** How many coils the system had, or 0. */
+  int coils() {
+    return (int) Protocol.size(number(root, "acquisitionSystemInformation/receiverChannels"));
+  }
+
+  /** The length of an encoding's readouts, or 0. */
+  int samples(int encoding) {
+    return encoding < encodings.size()
+        ? (int) Protocol.size(number(encodings.get(encoding), "encodedSpace/matrixSize/x"))
+        : 0;
+  }
+
   void describe(int number, Protocol protocol) {
     String system = "acquisitionSystemInformation/";
     protocol.noteIfPlausible("field", number(root, system + "systemFieldStrength_T"), 30, "T");
     protocol.noteIfPlausible("TR", number(root, "sequenceParameters/TR"), 1e6, "ms");
     protocol.noteIfPlausible("TE", number(root, "sequenceParameters/TE"), 1e5, "ms");
+    protocol.fromSiemens = isFromSiemens();
+    String table = "measurementInformation/relativeTablePosition/";
+    protocol.moveTable(
+        number(root, table + "x"), number(root, table + "y"), number(root, table + "z"));
     if (number >= encodings.size()) {
       return;
     }
@@ -76,26 +98,37 @@ final class MrdHeader {
     protocol.cartesian = Set.of("", "cartesian", "epi").contains(trajectory);
     protocol.separateCalibration =
         Set.of("separate", "external").contains(text(encoding, "parallelImaging/calibrationMode"));
-    if (number(encoding, "parallelImaging/multiband/multiband_factor") > 1) {
-      protocol.obstacle = Protocol.MULTIBAND;
+    protocol.slices = Protocol.size(number(encoding, "encodingLimits/slice/maximum") + 1);
+    if (number(encoding, "parallelImaging/multiband/multiband_factor") > 1
+        || parameter(children(root, "userParameters"), MULTIBAND.asMatchPredicate()) > 1) {
+      protocol.obstacles.add(Multiband.DECLARED);
     }
-    double ramp = parameter(encoding, "rampUpTime");
-    double duration = parameter(encoding, "numSamples") * parameter(encoding, "dwellTime");
-    if (trajectory.equals("epi") && ramp > 0 && duration > 0) {
+  }
+
+  /** For echo-planar readouts, whose trajectory Siemens' converter may call Cartesian. */
+  void describeRamps(int number, Protocol protocol) {
+    List<Node> lists =
+        number < encodings.size()
+            ? children(encodings.get(number), "trajectoryDescription")
+            : List.of();
+    double ramp = parameter(lists, "rampUpTime"::equals);
+    double duration =
+        parameter(lists, "numSamples"::equals) * parameter(lists, "dwellTime"::equals);
+    if (ramp > 0 && duration > 0) {
       protocol.sampleOnRamps(
           ramp,
-          parameter(encoding, "flatTopTime"),
-          parameter(encoding, "acqDelayTime"),
+          parameter(lists, "flatTopTime"::equals),
+          parameter(lists, "acqDelayTime"::equals),
           duration,
           false);
     }
   }
 
-  private static double parameter(Node encoding, String name) {
-    for (Node description : children(encoding, "trajectoryDescription")) {
+  private static double parameter(List<Node> lists, Predicate<String> name) {
+    for (Node list : lists) {
       for (String type : List.of("userParameterLong", "userParameterDouble")) {
-        for (Node parameter : children(description, type)) {
-          if (text(parameter, "name").equals(name)) {
+        for (Node parameter : children(list, type)) {
+          if (name.test(text(parameter, "name"))) {
             return number(parameter, "value");
           }
         }

@@ -5,6 +5,7 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.io.Geometry;
 import io.github.bartj.io.Geometry.Vector;
 import io.github.bartj.raw.source.Encoding;
+import io.github.bartj.raw.source.Obstacle;
 import io.github.bartj.raw.source.Ramps;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,9 +20,6 @@ import org.jspecify.annotations.Nullable;
  * are often wrong, so each value is used only as far as it agrees with the data.
  */
 final class Protocol {
-  static final String MULTIBAND =
-      "the scan excites several slices at once, which recon cannot separate; convert it instead";
-
   /** Scanners interpolate at most twice, from at least half the resolution. */
   private static final int MOST_PADDING = 4;
 
@@ -42,12 +40,24 @@ final class Protocol {
   final Map<String, String> facts = new LinkedHashMap<>();
   boolean cartesian = true;
   boolean separateCalibration;
+  boolean fromSiemens;
+
+  /**
+   * Whether Pulseq's interpreter played it, which counts readouts in turn unless they have labels.
+   */
+  boolean pulseq;
+
+  /** How many slices the header names. */
+  long slices;
+
+  /** What the table's position adds to the scanner's coordinates to give the patient's. */
+  Vector table = new Vector(0, 0, 0);
 
   /** Whether the image keeps the voxels of k-space as it is stored. */
   boolean cropOnly;
 
   @Nullable Ramps ramps;
-  @Nullable String obstacle;
+  final List<Obstacle> obstacles = new ArrayList<>();
 
   /** A number from a header, or 0 if it is none. */
   static double number(String text) {
@@ -75,13 +85,38 @@ final class Protocol {
     }
   }
 
+  void moveTable(double left, double back, double head) {
+    Vector offset = new Vector(left, back, head);
+    table = length(offset.length()) > 0 ? offset : table;
+  }
+
+  /** A header may leave the oversampling of readouts this long out of the encoded space. */
+  void oversampleTo(int samples) {
+    if (encoded[0] > 0 && 4L * samples >= 5 * encoded[0] && encodedField[0] < 1.1 * field[0]) {
+      encodedField[0] *= (double) samples / (double) encoded[0];
+      encoded[0] = samples;
+    }
+  }
+
+  /** For readouts without counters whose samples are not those of plain lines. */
+  Obstacle unknownOrder() {
+    return Obstacle.of(
+        "the readouts have no line numbers, and their samples are not Cartesian lines in turn; "
+            + (pulseq
+                ? "their positions are in the Pulseq sequence's .seq file, so give its trajectory"
+                : "give the trajectory")
+            + ", or a method if they are",
+        Obstacle.TRAJECTORY,
+        Obstacle.METHOD);
+  }
+
   /** Such readouts are not padded, since their samples are not yet on the grid. */
   void sampleOnRamps(double ramp, double flatTop, double delay, double duration, boolean sine) {
     try {
       ramps = new Ramps(ramp, flatTop, delay, duration, sine, 0);
       encoded[0] = 0;
     } catch (IllegalArgumentException e) {
-      obstacle = "the header asks for regridding, but " + e.getMessage();
+      obstacles.add(Obstacle.of("the header asks for regridding, but " + e.getMessage()));
     }
   }
 
@@ -151,7 +186,7 @@ final class Protocol {
         ramps.ramp(), ramps.flatTop(), ramps.delay(), ramps.duration(), ramps.sinusoidal(), shift);
   }
 
-  private static @Nullable Geometry geometry(Shape matrix, double[] voxel, List<Pose> stack) {
+  private @Nullable Geometry geometry(Shape matrix, double[] voxel, List<Pose> stack) {
     if (!(voxel[0] > 0 && voxel[1] > 0)) {
       return null;
     }
@@ -170,7 +205,11 @@ final class Protocol {
       }
     }
     return Geometry.about(
-        first.centre(), matrix, first.read().times(voxel[0]), first.phase().times(voxel[1]), step);
+        first.centre().plus(1, table),
+        matrix,
+        first.read().times(voxel[0]),
+        first.phase().times(voxel[1]),
+        step);
   }
 
   private static boolean isEven(List<Pose> stack, Vector step) {

@@ -19,17 +19,17 @@ import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file that is a run of readouts, as twix and MRD are, sorted into the parts of a scan. */
 final class ReadoutSource implements Source {
+  private static final String LINES = "lines";
+
   private final Path file;
   private final FileTime modified;
   private final Protocol protocol;
@@ -55,52 +55,40 @@ final class ReadoutSource implements Source {
     this.readouts = all;
     this.cartesian = cartesian;
     this.facts = new LinkedHashMap<>(protocol.facts);
-    List<Readout> image = mainReadouts();
-    boolean noiseOnly = image.getFirst().kind() == Kind.NOISE;
-    int coils = image.getFirst().coils();
-    List<Readout> calibration =
-        image.getFirst().kind() == Kind.CALIBRATION ? List.of() : ofKind(coils, Kind.CALIBRATION);
-    image = noiseOnly ? image : withLineCounter(image);
+    Census census = new Census(file, all);
+    boolean noiseOnly = census.main().getFirst().kind() == Kind.NOISE;
+    List<Readout> image = noiseOnly ? census.main() : withLineCounter(census.main());
+    List<Readout> calibration = census.calibration();
     sorter = new Sorter(file, image, protocol);
     separate =
         !calibration.isEmpty() && (protocol.separateCalibration || !fillsGaps(image, calibration));
     List<Readout> kspace = new ArrayList<>(image);
     kspace.addAll(separate ? List.of() : calibration);
-    Layout main =
-        noiseOnly
-            ? sorter.inTurn(image)
-            : cartesian
-                ? sorter.onGrid(kspace, protocol.encoded, true)
-                : sorter.listed(kspace, false);
-    layouts.put(Part.KSPACE, main);
-    sortOtherParts(main, calibration, coils);
-
-    Encoding planned = protocol.encoding(main.shape(), sorter.slices());
     boolean stored = !protocol.cartesian && image.stream().allMatch(one -> one.dimensions() > 0);
-    trajectory = stored ? new StoredTrajectory(file, main, protocol, planned.matrix()) : null;
-    if (trajectory != null) {
-      facts.put("trajectory", "stored in " + trajectory.unit());
-    }
-    encoding = planned;
+    obstacles.addAll(protocol.obstacles);
     if (noiseOnly) {
       obstacles.add(Obstacle.of("the measurement holds only noise"));
-    } else if (!protocol.cartesian && !stored) {
+      layouts.put(Part.KSPACE, sorter.inTurn(image));
+    } else {
+      Multiband.infer(census, protocol).ifPresent(obstacles::add);
+      try (InputFile input = open()) {
+        sortLines(new Probe(input), kspace, census);
+      }
+    }
+    sortOtherParts(census);
+    facts.put(READOUTS, census.toString());
+    Layout main = layout(Part.KSPACE);
+    encoding = protocol.encoding(main.shape(), sorter.slices());
+    trajectory = stored ? new StoredTrajectory(file, main, protocol, encoding.matrix()) : null;
+    if (trajectory != null) {
+      facts.put("trajectory", "stored in " + trajectory.unit());
+      trajectory.obstacle().ifPresent(obstacles::add);
+    } else if (!protocol.cartesian) {
       obstacles.add(
           Obstacle.of(
               "the scan is not Cartesian and its file has no trajectory; give one",
               Obstacle.TRAJECTORY));
-    } else if (protocol.obstacle != null) {
-      obstacles.add(Obstacle.of(protocol.obstacle));
     }
-    countReadouts(image.size(), calibration.size());
-  }
-
-  /** The most frequent value of a property. */
-  static int usual(List<Readout> readouts, ToIntFunction<Readout> property) {
-    Map<Integer, Long> samples = new TreeMap<>();
-    readouts.forEach(
-        one -> samples.merge(property.applyAsInt(one), (long) one.samples(), Long::sum));
-    return samples.entrySet().stream().max(Map.Entry.comparingByValue()).orElseThrow().getKey();
   }
 
   @Override
@@ -166,13 +154,13 @@ final class ReadoutSource implements Source {
 
   @Override
   public ComplexArray readAsCounted() throws IOException {
-    Set<Kind> kinds = Set.of(Kind.IMAGE, Kind.IMAGE_AND_CALIBRATION, Kind.CALIBRATION);
-    Readout usual = mainReadouts().getFirst();
+    Set<Kind> kinds = Set.of(Kind.IMAGE, Kind.CALIBRATION);
+    Readout usual = new Census(file, readouts).main().getFirst();
     List<Readout> lines =
         readouts.stream()
             .filter(
                 one ->
-                    kinds.contains(one.kind())
+                    kinds.contains(one.use())
                         && one.coils() == usual.coils()
                         && one.samples() == usual.samples())
             .toList();
@@ -213,34 +201,6 @@ final class ReadoutSource implements Source {
         : region;
   }
 
-  /** The image lines, or what a measurement without any has instead. Stray stubs are left out. */
-  private List<Readout> mainReadouts() throws IOException {
-    for (Set<Kind> kinds :
-        List.of(
-            Set.of(Kind.IMAGE, Kind.IMAGE_AND_CALIBRATION),
-            Set.of(Kind.CALIBRATION),
-            Set.of(Kind.NOISE))) {
-      List<Readout> found = readouts.stream().filter(one -> kinds.contains(one.kind())).toList();
-      if (!found.isEmpty()) {
-        int coils = usual(found, Readout::coils);
-        List<Readout> alike = found.stream().filter(one -> one.coils() == coils).toList();
-        int samples = usual(alike, Readout::samples);
-        return alike.stream()
-            .filter(
-                one ->
-                    kinds.contains(Kind.NOISE)
-                        ? one.samples() == samples
-                        : 4 * one.samples() > samples)
-            .toList();
-      }
-    }
-    throw new IOException(file + ": the measurement has no image, calibration or noise readouts");
-  }
-
-  private List<Readout> ofKind(int coils, Kind kind) {
-    return readouts.stream().filter(one -> one.kind() == kind && one.coils() == coils).toList();
-  }
-
   /**
    * Sequences that never set the line counter count their readouts in another, or not at all. That
    * counter, or else the order in the file, then takes its place.
@@ -263,7 +223,7 @@ final class ReadoutSource implements Source {
       return image;
     }
     String name = busiest <= Readout.SEGMENT ? Readout.COUNTER_NAMES.get(busiest) : "user's";
-    facts.put("lines", most == 1 ? "in the order of the file" : "from the " + name + " counter");
+    facts.put(LINES, most == 1 ? "in the order of the file" : "from the " + name + " counter");
     List<Readout> recounted = new ArrayList<>();
     for (Readout readout : image) {
       char[] counters = readout.counters().clone();
@@ -278,62 +238,64 @@ final class ReadoutSource implements Source {
   /** Whether calibration lines are like the image lines and lie where those are missing. */
   private static boolean fillsGaps(List<Readout> image, List<Readout> calibration) {
     Set<String> taken = new HashSet<>();
-    image.forEach(one -> taken.add(new String(one.counters(), 0, Readout.SEGMENT)));
+    image.forEach(one -> taken.add(one.place()));
     int samples = image.getFirst().samples();
     return calibration.stream()
-        .allMatch(
-            one ->
-                one.samples() == samples
-                    && !taken.contains(new String(one.counters(), 0, Readout.SEGMENT)));
+        .allMatch(one -> one.samples() == samples && !taken.contains(one.place()));
   }
 
-  private void sortOtherParts(Layout main, List<Readout> calibration, int coils)
-      throws IOException {
-    boolean merged = !separate && !calibration.isEmpty();
-    layouts.put(Part.IMAGE, merged ? main.only(one -> one.kind() != Kind.CALIBRATION) : main);
-    Layout own =
-        !separate
-            ? main.only(
-                one -> one.kind() == Kind.CALIBRATION || one.kind() == Kind.IMAGE_AND_CALIBRATION)
-            : cartesian
-                ? sorter.onGrid(calibration, main.shape().sizes(), false)
-                : sorter.listed(calibration, false);
-    if (own.count() > 0) {
-      layouts.put(Part.CALIBRATION, own);
+  /** Sorts what has a place in k-space, about the centre that the samples bear out. */
+  private void sortLines(Probe probe, List<Readout> kspace, Census census) throws IOException {
+    Centres centres = new Centres(probe, protocol, kspace, false);
+    if (cartesian) {
+      centres.settleGrid(facts.containsKey(LINES) || (protocol.pulseq && countsInTurn(kspace)));
+    } else {
+      centres.settleStack();
     }
-    for (Map.Entry<Part, Kind> pair :
-        Map.of(
-                Part.PHASE_CORRECTION, Kind.PHASE_CORRECTION,
-                Part.CALIBRATION_PHASE_CORRECTION, Kind.CALIBRATION_PHASE_CORRECTION)
-            .entrySet()) {
-      List<Readout> lines = ofKind(coils, pair.getValue());
-      if (!lines.isEmpty()) {
-        layouts.put(pair.getKey(), sorter.listed(lines, true));
-      }
+    obstacles.addAll(centres.obstacles());
+    if (!centres.notes().isEmpty()) {
+      facts.put(CENTRE, String.join("; ", centres.notes()));
     }
-    List<Readout> noise = ofKind(coils, Kind.NOISE);
-    if (!noise.isEmpty()) {
-      int samples = usual(noise, Readout::samples);
+    List<Readout> centred = centres.centred(kspace);
+    Layout main =
+        cartesian ? sorter.onGrid(centred, protocol.encoded, true) : sorter.listed(centred, false);
+    layouts.put(Part.KSPACE, main);
+    if (separate && cartesian) {
+      centres = new Centres(probe, protocol, census.calibration(), true);
+      centres.settleGrid(false);
       layouts.put(
-          Part.NOISE,
-          sorter.inTurn(noise.stream().filter(one -> one.samples() == samples).toList()));
+          Part.CALIBRATION,
+          sorter.onGrid(centres.centred(census.calibration()), main.shape().sizes(), false));
+    } else if (separate) {
+      layouts.put(Part.CALIBRATION, sorter.listed(census.calibration(), false));
     }
   }
 
-  private void countReadouts(int image, int calibration) {
-    StringBuilder text = new StringBuilder(image + " image");
-    int rest = readouts.size() - image - calibration;
-    text.append(calibration > 0 ? ", " + calibration + " calibration only" : "");
-    for (Part part :
-        List.of(Part.PHASE_CORRECTION, Part.CALIBRATION_PHASE_CORRECTION, Part.NOISE)) {
-      if (layouts.containsKey(part)) {
-        text.append(", ")
-            .append(layout(part).count())
-            .append(' ')
-            .append(part.name().toLowerCase(Locale.ROOT).replace('_', '-'));
-        rest -= layout(part).count();
+  private static boolean countsInTurn(List<Readout> lines) {
+    return lines.size() > 1
+        && lines.stream().noneMatch(Readout::reversed)
+        && IntStream.range(0, lines.size())
+            .allMatch(i -> lines.get(i).counters()[Readout.LINE] == (char) i);
+  }
+
+  private void sortOtherParts(Census census) throws IOException {
+    Layout main = layout(Part.KSPACE);
+    boolean merged = !separate && !census.calibration().isEmpty();
+    layouts.put(Part.IMAGE, merged ? main.only(one -> one.kind() != Kind.CALIBRATION) : main);
+    Layout embedded =
+        main.only(
+            one -> one.kind() == Kind.CALIBRATION || one.kind() == Kind.IMAGE_AND_CALIBRATION);
+    if (embedded.count() > 0) {
+      layouts.putIfAbsent(Part.CALIBRATION, embedded);
+    }
+    for (Kind kind :
+        List.of(Kind.PHASE_CORRECTION, Kind.CALIBRATION_PHASE_CORRECTION, Kind.NOISE)) {
+      List<Readout> lines = census.of(kind);
+      if (!lines.isEmpty()) {
+        layouts.put(
+            Part.valueOf(kind.name()),
+            kind == Kind.NOISE ? sorter.inTurn(lines) : sorter.listed(lines, true));
       }
     }
-    facts.put("readouts", text + (rest > 0 ? ", " + rest + " unused" : ""));
   }
 }

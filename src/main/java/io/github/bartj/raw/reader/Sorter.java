@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
 
-/** Gives readouts their places by their counters. Each list must have one number of coils. */
+/** Gives readouts their places by their counters. */
 final class Sorter {
   /** No scan is so sparse; a damaged counter is what asks for such an array. */
   private static final int MOST_UNDERSAMPLING = 256;
@@ -109,7 +109,7 @@ final class Sorter {
         index[axis] = readout.counters()[counter];
         sizes[axis] = Math.max(sizes[axis], index[axis] + 1);
       }
-      all.add(new Indexed(readout.forwards(), index));
+      all.add(new Indexed(readout.asStored(), index));
     }
     return layout(all, sizes);
   }
@@ -176,7 +176,7 @@ final class Sorter {
   }
 
   private Shape plausible(List<Indexed> all, long[] sizes) throws IOException {
-    int coils = all.getFirst().readout().coils();
+    int coils = all.stream().mapToInt(one -> one.readout().coils()).max().orElseThrow();
     sizes[Axis.COIL.index()] = coils;
     double elements = Arrays.stream(sizes).asDoubleStream().reduce(1, (a, b) -> a * b);
     double measured = all.stream().mapToDouble(one -> one.readout().samples()).sum() * coils;
@@ -192,7 +192,8 @@ final class Sorter {
     return Shape.of(sizes);
   }
 
-  private static int readoutLength(List<Readout> readouts, int encoded) {
+  /** The length that holds every readout with its centre in the middle. */
+  static int readoutLength(List<Readout> readouts, int encoded) {
     int longest = statistics(readouts, Readout::samples).getMax();
     int before = statistics(readouts, Readout::centreSample).getMax();
     int after = statistics(readouts, one -> one.samples() - one.centreSample()).getMax();
@@ -216,9 +217,7 @@ final class Sorter {
       return new Extent(1, -min);
     }
     if (centre <= min || centre > max) {
-      // Without a centre, counters that mostly fill the encoded size are taken as indices.
-      boolean indices = max < encoded && 2 * span > encoded;
-      return indices ? new Extent(encoded, 0) : new Extent(span, -min);
+      return new Extent(span, -min);
     }
     int needed = 2 * Math.max(centre - min, max + 1 - centre);
     int size = needed <= Math.max(encoded, span) + 2 ? Math.max(encoded, span) : needed;

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.github.bartj.internal.files.InputFile;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.io.Geometry.Vector;
-import io.github.bartj.raw.Scan;
 import io.github.bartj.raw.reader.Readout.Kind;
 import io.github.bartj.raw.source.Source;
 import java.io.IOException;
@@ -19,7 +18,21 @@ import java.util.Locale;
  * Siemens' raw data. A VB file is one measurement, with a header before each coil's samples. From
  * VD on, a table lists several, and each readout has one header and a short one for each coil.
  */
-public final class TwixFile {
+final class TwixFile {
+  static final ScanFormat FORMAT =
+      new ScanFormat() {
+        @Override
+        public boolean recognises(InputFile input) throws IOException {
+          return TwixFile.recognises(input);
+        }
+
+        // The main measurement is the last; the earlier ones are its adjustments.
+        @Override
+        public Source open(InputFile input, int measurement) throws IOException {
+          return new TwixFile(input).measurement(measurement);
+        }
+      };
+
   private static final int MAX_MEASUREMENTS = 64;
   private static final int MAX_TEXT_BYTES = 1 << 26;
   private static final int MAX_COILS = 1024;
@@ -28,6 +41,7 @@ public final class TwixFile {
   private static final long END = 1L;
   private static final long FEEDBACK = 1L << 1 | 1L << 2;
   private static final long SYNC = 1L << 5;
+  private static final long RAW_DATA_CORRECTION = 1L << 10;
   private static final long LAST_IN_MEASUREMENT = 1L << 11;
   private static final long PHASE_STABILISATION = 1L << 14 | 1L << 15;
   private static final long PHASE_CORRECTION = 1L << 21;
@@ -53,7 +67,7 @@ public final class TwixFile {
   }
 
   /** Twix has no signature, but it starts with a count, and then a table or a section's name. */
-  public static boolean recognises(InputFile input) throws IOException {
+  private static boolean recognises(InputFile input) throws IOException {
     if (input.size() < 32) {
       return false;
     }
@@ -68,33 +82,23 @@ public final class TwixFile {
         : named || ISO_8859_1.decode(start.position(8)).toString().matches("(?s)[A-Za-z]{4,}\0.*");
   }
 
-  /** Opens a measurement. The default, -1, is the last; the earlier ones are its adjustments. */
-  public static Source open(InputFile input, int number) throws IOException {
-    return new TwixFile(input).measurement(number);
-  }
-
   private Source measurement(int number) throws IOException {
     List<Extent> table = table();
-    int chosen = Scan.measurement(input, number, table.size(), table.size() - 1);
+    int chosen = ScanFormat.measurement(input, number, table.size(), table.size() - 1);
     Protocol protocol = new Protocol();
     protocol.facts.put("format", "Siemens twix, " + (tabled ? "VD or later" : "VB"));
     if (table.size() > 1) {
       protocol.facts.put("measurement", chosen + " of 0 to " + (table.size() - 1));
     }
-    List<Readout> readouts = readouts(table.get(chosen), protocol);
-    TwixProtocol.describe(text(table.get(chosen)), readouts, protocol);
-    // The noise is usually measured once, by the coil adjustment that comes first in the file.
-    for (int earlier = chosen - 1; earlier >= 0 && lacksNoise(readouts); earlier--) {
-      int coils = ReadoutSource.usual(readouts, Readout::coils);
-      readouts(table.get(earlier), new Protocol()).stream()
-          .filter(one -> one.kind() == Kind.NOISE && one.coils() == coils)
-          .forEach(readouts::add);
+    String text = text(table.get(chosen));
+    CoilGains gains = new CoilGains(text);
+    List<Readout> readouts = readouts(table.get(chosen), protocol, gains);
+    TwixProtocol.describe(text, readouts, protocol);
+    gains.describe(readouts, protocol);
+    for (int earlier = chosen - 1; earlier >= 0 && Census.lacksNoise(readouts); earlier--) {
+      Census.borrowNoise(readouts, readouts(table.get(earlier), new Protocol(), new CoilGains("")));
     }
     return new ReadoutSource(input.path(), protocol, readouts);
-  }
-
-  private static boolean lacksNoise(List<Readout> readouts) {
-    return !readouts.isEmpty() && readouts.stream().noneMatch(one -> one.kind() == Kind.NOISE);
   }
 
   private List<Extent> table() throws IOException {
@@ -128,7 +132,8 @@ public final class TwixFile {
         input.read(extent.start(), textBytes(extent), "the protocol").array(), ISO_8859_1);
   }
 
-  private List<Readout> readouts(Extent extent, Protocol protocol) throws IOException {
+  private List<Readout> readouts(Extent extent, Protocol protocol, CoilGains gains)
+      throws IOException {
     int headerBytes = tabled ? 192 : 128;
     int fields = tabled ? 40 : 20;
     ByteBuffer header = ByteBuffer.allocate(headerBytes).order(ByteOrder.LITTLE_ENDIAN);
@@ -148,7 +153,7 @@ public final class TwixFile {
       // Only physiological data needs the header's own length, which is often wrong otherwise.
       long next = at + (header.getInt(0) & 0x1ffffff);
       if ((flags & SYNC) == 0) {
-        Readout readout = readout(header, at, fields, flags);
+        Readout readout = readout(header, at, fields, flags, gains);
         next = readout.end();
         if (readout.samples() == 0 || readout.coils() == 0 || readout.coils() > MAX_COILS) {
           throw input.failure(
@@ -164,7 +169,7 @@ public final class TwixFile {
           throw cutShort(readouts.size());
         }
         readouts.add(readout);
-        if (readout.kind() == Kind.IMAGE || readout.kind() == Kind.IMAGE_AND_CALIBRATION) {
+        if (readout.use() == Kind.IMAGE) {
           protocol.poses.computeIfAbsent(
               (int) readout.counters()[Readout.SLICE], _ -> pose(header));
         }
@@ -181,14 +186,18 @@ public final class TwixFile {
         "is cut short or damaged: the measurement has no end after " + readouts + " readouts");
   }
 
-  private Readout readout(ByteBuffer header, long at, int fields, long flags) {
+  private Readout readout(ByteBuffer header, long at, int fields, long flags, CoilGains gains) {
     int samples = header.getChar(fields + 8);
     char[] counters = new char[COUNTERS.length];
     for (int i = 0; i < counters.length; i++) {
       counters[i] = header.getChar(fields + 12 + 2 * COUNTERS[i]);
     }
+    boolean reversed = (flags & REFLECTED) != 0;
+    int coils = header.getChar(fields + 10);
     char[] centre = {
-      header.getChar(fields + 44), header.getChar(fields + 56), header.getChar(fields + 58)
+      Readout.centreAfterReversal(header.getChar(fields + 44), samples, reversed),
+      header.getChar(fields + 56),
+      header.getChar(fields + 58)
     };
     int coilHeader = tabled ? 32 : 128;
     return new Readout(
@@ -196,12 +205,13 @@ public final class TwixFile {
         at + (tabled ? 192 : 0) + coilHeader,
         coilHeader + samples * View.ELEMENT,
         samples,
-        header.getChar(fields + 10),
-        (flags & REFLECTED) != 0,
+        coils,
+        reversed,
         centre,
         counters,
         0,
-        0);
+        0,
+        (flags & RAW_DATA_CORRECTION) == 0 ? null : gains.request(coils));
   }
 
   private static Kind kind(long flags) {
@@ -213,8 +223,11 @@ public final class TwixFile {
     if ((flags & PHASE_CORRECTION) != 0) {
       return referenceOnly ? Kind.CALIBRATION_PHASE_CORRECTION : Kind.PHASE_CORRECTION;
     }
-    if ((flags & (FEEDBACK | PHASE_STABILISATION | DUMMY | FID_NAVIGATOR)) != 0) {
-      return Kind.OTHER;
+    if ((flags & (FEEDBACK | FID_NAVIGATOR)) != 0) {
+      return Kind.NAVIGATOR;
+    }
+    if ((flags & (PHASE_STABILISATION | DUMMY)) != 0) {
+      return (flags & DUMMY) != 0 ? Kind.DUMMY : Kind.STABILISATION;
     }
     if ((flags & REFERENCE_AND_IMAGE) != 0) {
       return Kind.IMAGE_AND_CALIBRATION;

@@ -1,6 +1,7 @@
 package io.github.bartj.raw.reader;
 
 import io.github.bartj.raw.reader.Readout.Kind;
+import io.github.bartj.raw.source.Obstacle;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -18,6 +19,13 @@ final class TwixProtocol {
       Pattern.compile(
           "\\s*+\\{(?:\\s*+<\\w++>\\s*+(?:\"[^\"]*+\"|[^\\s}]++))*+\\s*+([-+.\\deE]++)");
   private static final Pattern SOFTWARE = Pattern.compile("syngo MR [A-Z]{1,2}[0-9]{2}");
+  private static final Pattern SPECTROSCOPY =
+      Pattern.compile("(^|[^a-z])(svs|csi)([^a-z]|$)|[\\\\/]fid\"");
+
+  /** The twelfth of the sequence's own parameters, where CMRR's has its multi-band factor. */
+  private static final Pattern TWELFTH_VALUE =
+      Pattern.compile("\\s*+\\{(?:\\s*+<\\w++>\\s*+\\S++)*+(?:\\s*+-?\\d++){11}\\s++(\\d++)");
+
   private static final String SLICE = "sSliceArray.asSlice[0].";
 
   private static final int CARTESIAN = 1;
@@ -37,17 +45,14 @@ final class TwixProtocol {
   static void describe(String text, List<Readout> readouts, Protocol protocol) {
     TwixProtocol header = new TwixProtocol(text);
     header.noteFacts(protocol);
-    List<Readout> image =
-        readouts.stream()
-            .filter(one -> one.kind() == Kind.IMAGE || one.kind() == Kind.IMAGE_AND_CALIBRATION)
-            .toList();
+    List<Readout> image = readouts.stream().filter(one -> one.use() == Kind.IMAGE).toList();
     if (image.isEmpty()) {
       return;
     }
-    int samples = ReadoutSource.usual(image, Readout::samples);
+    int samples = Census.usual(image, Readout::samples);
     // Pulseq's interpreter plays a sequence that need not resemble the protocol around it.
-    boolean pulseq = header.line("tSequenceFileName").toLowerCase(Locale.ROOT).contains("pulseq");
-    if (!pulseq || header.matches(samples, image)) {
+    protocol.pulseq = header.sequence().contains("pulseq");
+    if (!protocol.pulseq || header.matches(samples, image)) {
       header.describeSpace(samples, protocol);
     } else {
       protocol.facts.put("protocol", "does not describe this Pulseq sequence, and is not used");
@@ -56,9 +61,51 @@ final class TwixProtocol {
     protocol.cartesian = header.number("sKSpace.ucTrajectory") <= CARTESIAN;
     protocol.separateCalibration = header.number("sPat.ucRefScanMode") == SEPARATE_REFERENCE;
     header.describeRamps(protocol);
-    if (header.number("sSliceAcceleration.lMultiBandFactor") > 1) {
-      protocol.obstacle = Protocol.MULTIBAND;
+    protocol.fromSiemens = true;
+    protocol.slices = protocol.pulseq ? 0 : Protocol.size(header.number("sSliceArray.lSize"));
+    protocol.moveTable(header.table("Sag"), header.table("Cor"), header.table("Tra"));
+    if (header.isMultiband(image.stream().anyMatch(Readout::reversed) && !protocol.pulseq)) {
+      protocol.obstacles.add(Multiband.DECLARED);
     }
+    if (!protocol.pulseq && header.isSpectroscopy(samples)) {
+      protocol.obstacles.add(
+          Obstacle.of(
+              "the scan is spectroscopy, whose readouts run in time and not through k-space;"
+                  + " convert it instead"));
+    }
+  }
+
+  private String sequence() {
+    return line("tSequenceFileName").toLowerCase(Locale.ROOT);
+  }
+
+  /** Two names stand for one offset, and some versions leave either out. */
+  private double table(String direction) {
+    for (String name : List.of("lScanRegionPos" + direction, "lGlobalTablePos" + direction)) {
+      double offset = lineOrBlock(name);
+      if (offset != 0) {
+        return offset;
+      }
+    }
+    return 0;
+  }
+
+  /** Sequences other than echo-planar ones keep other things among their own parameters. */
+  private boolean isMultiband(boolean echoPlanar) {
+    double own =
+        Math.max(
+            number("alICEProgramPara[11]"),
+            Protocol.number(value(".\"alICEProgramPara\">", TWELFTH_VALUE)));
+    return number("sSliceAcceleration.lMultiBandFactor") > 1
+        || ((echoPlanar || sequence().contains("cmrr_mb"))
+            && own > 1
+            && own <= Multiband.MOST_SLICES);
+  }
+
+  private boolean isSpectroscopy(int samples) {
+    double points = Math.max(number("sSpecPara.lVectorSize"), block("lVectorSize"));
+    return SPECTROSCOPY.matcher(sequence()).find()
+        || (points > 0 && samples >= points && samples > 2 * number("sKSpace.lBaseResolution"));
   }
 
   private boolean matches(int samples, List<Readout> image) {
@@ -124,6 +171,11 @@ final class TwixProtocol {
   /** The protocol leaves out whatever is 0. */
   private double number(String key) {
     return Protocol.number(line(key));
+  }
+
+  private double lineOrBlock(String name) {
+    double value = number(name);
+    return value != 0 ? value : block(name);
   }
 
   private String line(String key) {

@@ -3,6 +3,7 @@ package io.github.bartj.raw.source;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.View;
 import io.github.bartj.raw.Scan;
 import java.io.IOException;
 import java.util.List;
@@ -11,6 +12,12 @@ import java.util.Optional;
 
 /** Where a scan's samples come from. Every array that it returns is new and contiguous. */
 public interface Source {
+  /** The labels of the facts that a reconstruction's summary repeats. */
+  String READOUTS = "readouts";
+
+  String CENTRE = "centre";
+  String AXES = "axes";
+
   Encoding encoding();
 
   /** The shape of {@link Part#KSPACE}. */
@@ -59,6 +66,11 @@ public interface Source {
   /** Whether it is an estimate's array, which has a shape but no samples. */
   default boolean isHollow() {
     return false;
+  }
+
+  /** Whether an array belongs to an estimate, and has no elements. */
+  static boolean isHollow(ComplexArray array) {
+    return Ledger.isHollow(View.of(array).address());
   }
 
   /** Does work that decides from the samples, in earnest even in an estimate if there are any. */

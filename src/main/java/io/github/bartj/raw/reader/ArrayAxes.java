@@ -1,0 +1,212 @@
+package io.github.bartj.raw.reader;
+
+import static io.github.bartj.raw.source.Obstacle.AXES;
+import static io.github.bartj.raw.source.Obstacle.METHOD;
+import static io.github.bartj.raw.source.Obstacle.TRAJECTORY;
+
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.Shape;
+import io.github.bartj.raw.reader.ArraySurvey.Agreement;
+import io.github.bartj.raw.source.Obstacle;
+import io.github.bartj.raw.source.Region;
+import io.github.bartj.raw.source.Source;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the samples of an array say about its axes. Energy peaks sharply along those of k-space, and
+ * coils show one image where slices show several.
+ */
+public final class ArrayAxes {
+  private static final int MOST_COILS = 128;
+  private static final int LONG = 16;
+
+  /** Of two axes, that of the coils must agree so much better. */
+  private static final double LEAST_LEAD = 0.04;
+
+  private final ArraySource array;
+  private final Shape shape;
+  private final ArraySurvey survey;
+  private final List<Axis> frequencies = new ArrayList<>();
+  private final List<Axis> others = new ArrayList<>();
+
+  /** Reads a few lines and planes of the array. */
+  public ArrayAxes(ArraySource array) {
+    this.array = array;
+    this.shape = array.shape();
+    this.survey = new ArraySurvey(array.kspace());
+    for (Axis axis : shape.axes()) {
+      (isFrequency(survey.profile(axis)) ? frequencies : others).add(axis);
+    }
+  }
+
+  /** Why the array is no Cartesian k-space, whatever its axes are. Noise says nothing. */
+  public Optional<Obstacle> obstacle() {
+    String subject = "the array (" + shape + ") ";
+    if (survey.looksLikeImage()) {
+      return Optional.of(
+          Obstacle.of(
+              subject
+                  + "holds images, since its Fourier transform peaks as k-space does;"
+                  + " give a method if it is k-space",
+              METHOD));
+    }
+    List<Axis> peaked = survey.longestFirst().stream().filter(this::peaksSomewhere).toList();
+    if (peaked.size() >= 2 && peaked.stream().allMatch(this::peaksAtEnd)) {
+      return Optional.of(
+          Obstacle.of(
+              subject
+                  + "peaks in a corner, and k-space must peak in the middle; apply fftshift,"
+                  + " or give a method to take it as it is",
+              METHOD));
+    }
+    boolean hasReadouts =
+        others.stream()
+            .anyMatch(axis -> axis.index() < Axis.COIL.index() && !peaked.contains(axis));
+    if (peaked.size() == 1 && hasReadouts && peaked.containsAll(frequencies)) {
+      return Optional.of(
+          Obstacle.of(
+              subject
+                  + "peaks along only one axis, as spokes and spirals do;"
+                  + " give the trajectory, or a method if it is Cartesian",
+              TRAJECTORY,
+              METHOD));
+    }
+    return Optional.empty();
+  }
+
+  /** The array on BART's axes. It is refused if the samples belie those and give no others. */
+  public ArraySource arranged() {
+    if (frequencies.size() < 2 || fitsBartsAxes()) {
+      return array;
+    }
+    if (frequencies.size() > 3 || others.size() > 2) {
+      throw unclear();
+    }
+    List<Axis> from = new ArrayList<>(frequencies);
+    List<Axis> to = new ArrayList<>(List.of(Axis.spatial()).subList(0, from.size()));
+    if (others.isEmpty()) {
+      return array.with(from, to);
+    }
+    Axis coils = coilAxis().orElseThrow(this::unclear);
+    if (others.size() == 1 && shape.rank() <= 4) {
+      return array.withCoilsFrom(coils);
+    }
+    // Between the lines and the coils may lie slices, or the partitions of a thin object.
+    if (coils == Axis.COIL && others.contains(Axis.PHASE2)) {
+      throw unclear();
+    }
+    from.addAll(others);
+    others.forEach(axis -> to.add(axis == coils ? Axis.COIL : Axis.SLICE));
+    return array.with(from, to);
+  }
+
+  /**
+   * Takes this array on BART's axes, and adds the zeros that partial Fourier was stored without.
+   */
+  public Source centred(ArraySource arranged) {
+    if (frequencies.stream().noneMatch(this::isOffCentre)) {
+      return arranged;
+    }
+    ArrayAxes moved = new ArrayAxes(arranged);
+    Shape padded = arranged.shape();
+    long[] start = Region.whole(padded).start();
+    for (Axis axis : padded.only(Axis.spatial()).axes()) {
+      if (moved.isOffCentre(axis)) {
+        int peak = moved.survey.profile(axis).peak();
+        long half = Math.max(peak, padded.size(axis) - peak);
+        start[axis.index()] = half - peak;
+        padded = padded.with(axis, 2 * half);
+      }
+    }
+    return new PaddedSource(arranged, padded, new Region(start, arranged.shape()));
+  }
+
+  private boolean isOffCentre(Axis axis) {
+    Profile profile = survey.profile(axis);
+    return frequencies.contains(axis)
+        && profile.size() > LONG
+        && profile.hasPlainPeak()
+        && 10 * Math.abs(profile.peak() - profile.size() / 2) > Math.max(30, profile.size());
+  }
+
+  private static boolean isFrequency(Profile profile) {
+    int size = profile.size();
+    boolean central = Math.abs(profile.peak() - size / 2) <= size / 8;
+    boolean sharp = profile.fall() > 10 && profile.width() <= Math.max(3, size / 2.5);
+    // Partial Fourier without its zeros has the peak to one side.
+    return (central && sharp)
+        || (size >= 2 * LONG && profile.hasPlainPeak() && profile.margin() > 2);
+  }
+
+  private boolean peaksSomewhere(Axis axis) {
+    return shape.size(axis) >= LONG
+        && (frequencies.contains(axis)
+            || (axis != Axis.COIL && survey.profile(axis).contrast() > 30 && peaksAtEnd(axis)));
+  }
+
+  private boolean peaksAtEnd(Axis axis) {
+    Profile profile = survey.profile(axis);
+    return profile.margin() <= profile.size() / LONG;
+  }
+
+  /** With coils in their place, a weak peak is enough for the few partitions of a slab. */
+  private boolean fitsBartsAxes() {
+    for (Axis axis : shape.only(Axis.spatial()).axes()) {
+      Profile profile = survey.profile(axis);
+      int size = profile.size();
+      boolean central = Math.abs(profile.peak() - size / 2) <= size / 8;
+      boolean weak =
+          central && (size < 8 ? size < 4 || profile.fall() > 1.5 : profile.width() < 0.55 * size);
+      boolean slab = shape.rank() > Axis.COIL.index() && axis == Axis.PHASE2;
+      if (others.contains(axis) && !(slab && (weak || profile.range() < 1.05) && hasCoils())) {
+        return false;
+      }
+    }
+    return frequencies.stream().filter(axis -> axis.index() < Axis.COIL.index()).count() >= 2;
+  }
+
+  /** Whether nothing speaks against coils on their own axis. */
+  private boolean hasCoils() {
+    return others.size() != 2 || coilAxis().orElse(Axis.COIL) == Axis.COIL;
+  }
+
+  /** A single axis that is not of k-space holds coils unless its images disagree. */
+  private Optional<Axis> coilAxis() {
+    Axis best = others.getFirst();
+    if (others.size() == 2) {
+      double lead = score(best) - score(others.getLast());
+      if (!(Math.abs(lead) > LEAST_LEAD)) {
+        return Optional.empty();
+      }
+      best = lead > 0 ? best : others.getLast();
+    }
+    long count = shape.size(best);
+    boolean few =
+        count <= MOST_COILS && frequencies.stream().anyMatch(axis -> shape.size(axis) >= count);
+    return few && agreement(best).filter(Agreement::rulesOutCoils).isEmpty()
+        ? Optional.of(best)
+        : Optional.empty();
+  }
+
+  private double score(Axis axis) {
+    return agreement(axis).map(Agreement::value).orElse(Double.NaN);
+  }
+
+  /** A plane of a volume's k-space mixes its depths, and so shows nothing. */
+  private Optional<Agreement> agreement(Axis axis) {
+    return frequencies.size() == 2
+        ? survey.agreement(axis, frequencies.get(0), frequencies.get(1))
+        : Optional.empty();
+  }
+
+  private IllegalArgumentException unclear() {
+    return Obstacle.of(
+            "the array (%s) has k-space along the axes %s, but its samples do not show which others"
+                    .formatted(shape, frequencies.stream().map(Axis::index).toList())
+                + " hold coils, slices, partitions or frames; name its axes",
+            AXES)
+        .refusal();
+  }
+}
