@@ -7,19 +7,18 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.fft.NufftPolicy;
 import io.github.bartj.internal.memory.Fit;
 import io.github.bartj.internal.memory.Ledger;
-import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.internal.memory.Rounds;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
-import io.github.bartj.linop.CartesianSense;
-import io.github.bartj.linop.LinearOperator;
-import io.github.bartj.linop.NonCartesianSense;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.mri.sampling.Sampling;
+import io.github.bartj.newton.Inversion;
+import io.github.bartj.newton.Schedule;
 import io.github.bartj.solve.GaussNewton;
 import io.github.bartj.solve.Progress;
-import io.github.bartj.solve.Solution;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,17 +27,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It takes {@link GaussNewton} steps on ‖A (ρ c) − y‖² + α (‖ρ‖² + ‖(1 + 220 |k|²)¹⁶ ĉ‖²), with
  * the data scaled to norm 100 and α halved after each step. More steps give a sharper, noisier
- * image. Each position along a further axis is a problem of its own. Interrupting the thread
- * cancels it.
+ * image. Each position along a further axis is a problem of its own, unless an option joins them.
+ * Interrupting the thread cancels it.
  */
 public final class Nlinv {
-  private static final double DATA_NORM = 100;
 
   /**
    * Two factors whose product is the coil images, in the data's units.
    *
    * @param image the image
-   * @param maps the maps, whose root sum of squares is 1
+   * @param maps the maps, whose root sum of squares is 1 in each set
    */
   public record Result(ComplexArray image, ComplexArray maps) implements AutoCloseable {
     @Override
@@ -50,9 +48,11 @@ public final class Nlinv {
 
   private final ComplexArray kspace;
   private int iterations = 8;
-  private double firstAlpha = 1;
-  private double divisor = 2;
-  private double leastAlpha;
+  private Schedule schedule = Schedule.HALVING;
+  private int sets = 1;
+  private Axis[] shared = {};
+  private boolean movie;
+  private @Nullable ComplexArray basis;
   private boolean raw;
   private boolean dataUnits = true;
   private NufftPolicy policy = NufftPolicy.forCalibration();
@@ -88,15 +88,58 @@ public final class Nlinv {
 
   /** Sets the number of Gauss-Newton steps; the default is 8. */
   public Nlinv iterations(int count) {
+    if (count < 0) {
+      throw new IllegalArgumentException(
+          "the number of iterations must not be negative, but is " + count);
+    }
     iterations = count;
     return this;
   }
 
   /** Sets the course of α, as {@link GaussNewton#regularisation} does. */
   public Nlinv regularisation(double first, double reduction, double least) {
-    firstAlpha = first;
-    divisor = reduction;
-    leastAlpha = least;
+    schedule = new Schedule(first, reduction, least, 0);
+    return this;
+  }
+
+  /**
+   * Estimates so many sets of maps along {@link Axis#MAPS}, each with an image of its own (ENLIVE).
+   * Two explain an object that folds over.
+   */
+  public Nlinv sets(int count) {
+    if (count < 1) {
+      throw new IllegalArgumentException("the number of sets must be at least 1, but is " + count);
+    }
+    sets = count;
+    return this;
+  }
+
+  /** Solves the frames along these axes as one problem, in which they have the same maps. */
+  public Nlinv sharedMaps(Axis... axes) {
+    for (Axis axis : axes) {
+      if (axis.index() <= Axis.MAPS.index()) {
+        throw new IllegalArgumentException(axis.describe() + " is not an axis of frames");
+      }
+    }
+    shared = axes.clone();
+    return this;
+  }
+
+  /**
+   * Takes the echoes for sums of these functions, which run along {@link Axis#ECHO} and are counted
+   * along {@link Axis#COEFFICIENT}. The images are their coefficients, and have the same maps.
+   */
+  public Nlinv basis(ComplexArray functions) {
+    basis = functions;
+    return this;
+  }
+
+  /**
+   * Solves the frames along {@link Axis#TIME} in turn, each starting from the one before and pulled
+   * towards it, as {@code nlinv --real-time} does.
+   */
+  public Nlinv realTime() {
+    movie = true;
     return this;
   }
 
@@ -128,6 +171,13 @@ public final class Nlinv {
     if (trajectory != null) {
       Sampling.requireAlong(trajectory, kspace);
     }
+    if (movie && List.of(shared).contains(Axis.TIME)) {
+      throw new IllegalArgumentException(
+          "the frames of a real-time series cannot share their maps");
+    }
+    if (basis != null) {
+      Measured.requireBasis(basis, kspace);
+    }
     Sampling.requireSignal(kspace);
     try (var _ = Ledger.phase("encoding", Nlinv.class)) {
       return Fit.whole(
@@ -138,80 +188,69 @@ public final class Nlinv {
   }
 
   private Result solveFrames() {
-    Shape frames = kspace.shape().without(Axis.spatial()).without(Axis.COIL);
-    try (var _ = MappedFile.resident(kspace);
-        ComplexArray samples = kspace.to(Placement.deviceFor(kspace));
-        ComplexArray image = samples.like(matrix.broadcast(frames));
-        ComplexArray maps = samples.like(image.shape().with(Axis.COIL, kspace.size(Axis.COIL)))) {
-      for (long frame : Rounds.of(frames.elements())) {
-        long[] at = frames.indices(frame);
-        solve(at, frameOf(samples, at), frameOf(image, at), frameOf(maps, at));
+    Shape channels = kspace.shape().without(Axis.spatial()).with(Axis.MAPS, sets);
+    Shape problems = channels.without(Axis.COIL, Axis.MAPS).without(shared);
+    problems = movie ? problems.without(Axis.TIME) : problems;
+    Shape coils = channels.without(shared);
+    if (basis != null) {
+      problems = problems.without(Axis.ECHO);
+      coils = coils.without(Axis.ECHO);
+      channels = channels.without(Axis.ECHO).with(Axis.COEFFICIENT, basis.size(Axis.COEFFICIENT));
+    }
+    try (Workspace owner = new Workspace()) {
+      Placement placement = new Placement(kspace, Placement.deviceFor(kspace), owner);
+      Measured all = Measured.of(kspace, trajectory, matrix, basis, policy, placement, owner);
+      ComplexArray image =
+          owner.own(all.kspace().like(matrix.broadcast(channels.without(Axis.COIL))));
+      ComplexArray maps = owner.own(all.kspace().like(matrix.broadcast(coils)));
+      for (long index : Rounds.of(problems.elements())) {
+        UnaryOperator<ComplexArray> part = partAt(problems, index);
+        solve(all.part(part), part.apply(image), part.apply(maps));
       }
       if (!raw) {
-        try (ComplexArray intensity = ArrayMath.rss(maps, Axis.COIL)) {
-          ArrayMath.multiply(image, image, intensity);
-          ArrayMath.multiply(maps, maps, ArrayMath.reciprocal(intensity, intensity));
-        }
+        ComplexArray intensity = owner.own(ArrayMath.rss(maps, Axis.COIL));
+        ArrayMath.multiply(image, image, intensity);
+        ArrayMath.multiply(maps, maps, ArrayMath.reciprocal(intensity, intensity));
       }
       return new Result(image.to(kspace.device()), maps.to(kspace.device()));
     }
   }
 
-  private static ComplexArray frameOf(ComplexArray array, long[] at) {
-    ComplexArray frame = array;
-    for (int axis = Axis.MAPS.index(); axis < at.length; axis++) {
-      frame = array.shape().size(axis) > 1 ? frame.slice(Axis.of(axis), at[axis]) : frame;
-    }
-    return frame;
+  private static UnaryOperator<ComplexArray> partAt(Shape problems, long index) {
+    long[] at = problems.indices(index);
+    return array -> {
+      ComplexArray part = array;
+      for (Axis axis : array.shape().only(problems.axes()).axes()) {
+        part = part.slice(axis, at[axis.index()]);
+      }
+      return part;
+    };
   }
 
-  private void solve(long[] at, ComplexArray samples, ComplexArray image, ComplexArray maps) {
-    if (ArrayMath.norm(samples) == 0) {
+  private void solve(Measured measured, ComplexArray image, ComplexArray maps) {
+    if (ArrayMath.norm(measured.kspace()) == 0) {
       image.fill(0, 0);
       maps.fill(0, 0);
       return;
     }
     try (Workspace owner = new Workspace()) {
-      LinearOperator sampling = owner.own(sampling(at, samples));
-      ComplexArray data =
-          owner
-              .own(sampling.applyAdjoint(samples.transpose(Axis.COIL, Axis.BATCH)))
-              .reshape(maps.shape());
-      double scale = DATA_NORM / ArrayMath.norm(data);
-      ArrayMath.scale(data, data, scale);
-      CoilModel model =
-          owner.own(
-              new CoilModel(
-                  sampling, data, trajectory == null ? 1 : 2, owner.own(new Workspace())));
-      ComplexArray start = owner.own(data.like(model.inputShape())).fill(0, 0);
-      model.imageOf(start).fill(1, 0);
-      GaussNewton solver =
-          GaussNewton.of(model, data).regularisation(firstAlpha, divisor, leastAlpha);
-      try (Solution solution =
-          solver.startFrom(start).iterations(iterations).onIteration(listener).solve()) {
-        ArrayMath.scale(image, model.imageOf(solution.estimate()), dataUnits ? 1 / scale : 1);
-        model.coilsOf(solution.estimate(), maps);
+      Inversion inversion =
+          new Inversion(measured.acquisition(owner), matrix, measured.smoothness())
+              .steps(iterations, schedule)
+              .sets(sets)
+              .sharingCoils(shared)
+              .onStep(step -> StepProgress.report(step, iterations, listener));
+      if (movie) {
+        inversion.movie(Inversion.USUAL_DAMPING);
       }
-    }
-  }
-
-  /** SENSE with a unit map, whose batch is the coils. */
-  private LinearOperator sampling(long[] at, ComplexArray samples) {
-    Shape batch = matrix.with(Axis.BATCH, samples.size(Axis.COIL));
-    try (ComplexArray unit = samples.like(matrix).fill(1, 0);
-        ComplexArray pattern = Sampling.pattern(samples)) {
-      if (trajectory == null) {
-        return CartesianSense.of(unit, pattern, batch);
-      }
-      try (ComplexArray cycles = trajectory.cycles(matrix);
-          Trajectory frame =
-              Trajectory.of(frameOf(cycles, at), Trajectory.Unit.CYCLES_PER_FIELD_OF_VIEW)) {
-        return NonCartesianSense.of(unit, frame)
-            .image(batch)
-            .weights(pattern)
-            .policy(policy)
-            .build();
-      }
+      inversion.run(
+          estimate -> {
+            try (ComplexArray found = estimate.images(matrix);
+                ComplexArray coils = estimate.maps(matrix)) {
+              ArrayMath.scale(estimate.frameOf(image), found, dataUnits ? 1 / estimate.scale() : 1);
+              estimate.frameOf(maps).copyFrom(coils);
+            }
+          });
     }
   }
 }

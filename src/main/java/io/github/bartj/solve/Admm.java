@@ -4,6 +4,7 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.internal.kernel.Sweep;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.LinearOperator;
+import io.github.bartj.newton.ConjugateDirections;
 import io.github.bartj.prior.Prior;
 import io.github.bartj.solve.Splits.Unknowns;
 import java.util.List;

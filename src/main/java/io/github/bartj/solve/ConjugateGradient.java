@@ -5,6 +5,7 @@ import io.github.bartj.internal.kernel.Sweep;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.internal.provider.Kernels;
 import io.github.bartj.linop.LinearOperator;
+import io.github.bartj.newton.ConjugateDirections;
 import io.github.bartj.prior.L2Prior;
 
 /**

@@ -2,11 +2,13 @@ package io.github.bartj.solve;
 
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.ComplexArray;
-import io.github.bartj.internal.kernel.Sweep;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Workspace;
-import io.github.bartj.internal.provider.Kernels;
 import io.github.bartj.linop.LinearOperator;
+import io.github.bartj.newton.ConjugateSteps;
+import io.github.bartj.newton.Linearisation;
+import io.github.bartj.newton.NewtonSteps;
+import io.github.bartj.newton.Schedule;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +22,7 @@ public final class GaussNewton extends Solver<GaussNewton> {
   private final NonlinearModel model;
   private final ComplexArray data;
   private @Nullable ComplexArray reference;
-  private double firstAlpha = 1;
-  private double leastAlpha;
-  private double reduction = 2;
+  private Schedule schedule = Schedule.HALVING;
   private int innerIterations = 100;
   private double innerTolerance = 0.1;
 
@@ -54,13 +54,7 @@ public final class GaussNewton extends Solver<GaussNewton> {
    * @param least the value that α approaches
    */
   public GaussNewton regularisation(double first, double divisor, double least) {
-    if (!(first >= 0 && least >= 0 && Double.isFinite(first + least))) {
-      throw new IllegalArgumentException(
-          "α must be finite and not negative, but goes from " + first + " to " + least);
-    }
-    reduction = requirePositive(divisor, "the divisor of α");
-    firstAlpha = first;
-    leastAlpha = least;
+    schedule = new Schedule(first, divisor, least, 0);
     return this;
   }
 
@@ -85,51 +79,45 @@ public final class GaussNewton extends Solver<GaussNewton> {
     }
   }
 
-  private final class Run implements Method {
-    private final Sweep sweep;
-    private final ComplexArray measured;
+  private final class Run implements Method, Linearisation {
     private final ComplexArray misfit;
     private final ComplexArray estimate;
-    private final ComplexArray update;
-    private final ComplexArray gradient;
-    private final @Nullable ComplexArray expected;
-    private final ConjugateDirections steps;
+    private final NewtonSteps steps;
+    private final ComplexArray measured;
     private @Nullable LinearOperator derivative;
-    private double alpha = firstAlpha;
 
     Run(Workspace owner) {
       measured = owner.own(data.contiguous());
       misfit = owner.own(data.like(data.shape()));
       estimate = initialise(owner.own(data.like(shape)));
-      update = owner.own(data.like(shape));
-      gradient = owner.own(data.like(shape));
-      expected = reference == null ? null : owner.own(data.like(shape)).copyFrom(reference);
-      sweep = owner.own(Kernels.sweep(estimate));
-      ComplexArray direction = owner.own(data.like(shape));
-      ComplexArray product = owner.own(data.like(shape));
-      Runnable system =
-          () -> {
-            Objects.requireNonNull(derivative).applyNormal(direction, product);
-            sweep.add(product, alpha, direction);
-          };
-      steps = new ConjugateDirections(sweep, update, gradient, direction, product, system);
+      steps =
+          new NewtonSteps(
+              this,
+              new ConjugateSteps.Rule(innerIterations, innerTolerance, false)
+                  .plan(this, estimate, owner),
+              schedule,
+              estimate,
+              reference == null ? null : owner.own(data.like(shape)).copyFrom(reference),
+              owner);
+    }
+
+    @Override
+    public double moveTo(ComplexArray x, ComplexArray descent) {
+      model.evaluate(x, misfit);
+      ArrayMath.combine(misfit, -1, misfit, 1, measured);
+      derivative = model.derivative();
+      derivative.applyAdjoint(misfit, descent);
+      return ArrayMath.norm(misfit);
+    }
+
+    @Override
+    public void normal(ComplexArray in, ComplexArray out) {
+      Objects.requireNonNull(derivative).applyNormal(in, out);
     }
 
     @Override
     public double advance() {
-      model.evaluate(estimate, misfit);
-      double squares = sweep.set(misfit, -1, misfit).add(misfit, 1, measured).dot(misfit, misfit);
-      derivative = model.derivative();
-      derivative.applyAdjoint(misfit, gradient);
-      update.fill(0, 0);
-      sweep.add(gradient, -alpha, estimate);
-      if (expected != null) {
-        sweep.add(gradient, alpha, expected);
-      }
-      steps.solve(innerIterations, innerTolerance * steps.restart(0));
-      sweep.add(estimate, 1, update).flush();
-      alpha = (alpha - leastAlpha) / reduction + leastAlpha;
-      return Double.isFinite(steps.residualNorm()) ? Math.sqrt(squares) : Double.NaN;
+      return steps.advance();
     }
 
     @Override

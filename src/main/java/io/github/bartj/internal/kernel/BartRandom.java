@@ -31,7 +31,8 @@ public final class BartRandom {
         (piece, _) -> {
           BartRandom random = new BartRandom(seed);
           for (long i = (long) piece * PIECE; i < Math.min(count, (piece + 1L) * PIECE); i++) {
-            random.writeNormal(array.address() + i * View.ELEMENT, i);
+            double[] value = random.normal(0, i);
+            Raw.setComplex(array.address() + i * View.ELEMENT, (float) value[0], (float) value[1]);
           }
         });
   }
@@ -48,17 +49,19 @@ public final class BartRandom {
     return (int) (scaled >>> 32);
   }
 
-  /** Marsaglia's polar method, with a key of its own for each element. */
-  private void writeNormal(long address, long index) {
-    long ownKey = block(key, 0, index);
+  /**
+   * Returns the two parts of one element of the array of normal numbers that BART draws in a turn,
+   * by Marsaglia's polar method with a key of its own.
+   */
+  public double[] normal(long turn, long index) {
+    long ownKey = block(key, turn, index);
     for (long attempt = 0; ; attempt++) {
       double x = (block(ownKey, attempt, 0) >>> 11) * 0x1p-52 - 1;
       double y = (rest >>> 11) * 0x1p-52 - 1;
       double square = x * x + y * y;
       if (square <= 1) {
         double factor = Math.sqrt(-2 * Math.log(square) / square);
-        Raw.setComplex(address, (float) (factor * x), (float) (factor * y));
-        return;
+        return new double[] {factor * x, factor * y};
       }
     }
   }

@@ -1,32 +1,60 @@
 package io.github.bartj.internal.kernel;
 
+import io.github.bartj.internal.memory.View;
+
 /**
- * Fuses the derivative of image × coils when the coils are band-limited. They arrive as a
- * <em>hybrid</em>: in image space but for one axis, which holds the frequencies from −h to h.
+ * Fuses the derivatives of ½ ‖A Σ image × coil − y‖², where the sum is over sets of maps, AᴴA is a
+ * convolution, and the coils are band-limited. They arrive as <em>bands</em>: frequencies from
+ * −⌊size/2⌋ up along the first two axes, and positions along the third.
  */
 public interface CoilProducts {
   /**
-   * Plans for images with at least two axes of space.
+   * What to plan. Frames are the positions along the axes above the sets. They form
+   * <em>groups</em>, within which the convolution mixes them.
    *
-   * @param axis the hybrid's axis of frequencies; not the first axis whose size is above 1
-   * @param band 2h + 1
-   * @param period the length of the unitary, centred transform along that axis, whose middle is the
-   *     image
+   * @param images all sixteen sizes; the first two are above 1
+   * @param band the number of frequencies along the first two axes
+   * @param period the lengths of the unscaled, centred transforms whose middle is the image
+   * @param grid the three sizes of the convolution; 1 along the first axis leaves that alone
+   * @param coupled the number of frames in a group, which follow each other
+   * @param complex whether the spectrum has an imaginary part
+   * @param mapsOf for each group, the number of the frame of coils that it has
+   * @param spectrumOf for each group, the number of its spectrum
    */
-  Plan plan(long[] imageSizes, int coils, int axis, int band, int period);
+  record Layout(
+      long[] images,
+      int coils,
+      int[] band,
+      int[] period,
+      int[] grid,
+      int coupled,
+      boolean complex,
+      int[] mapsOf,
+      int[] spectrumOf) {}
+
+  Plan plan(Layout layout);
 
   /**
-   * The addresses are those of contiguous arrays that the caller holds. One thread uses it at a
-   * time.
+   * The addresses are those of contiguous arrays that the caller holds, and a result replaces the
+   * images and bands that it was made of. One thread uses it at a time.
    */
   interface Plan extends AutoCloseable {
-    /** Copies the point at which the derivative is taken. */
-    void linearise(long image, long coils);
+    /**
+     * Copies the contiguous spectra, with frequency 0 first. After the grid come the frame that an
+     * entry takes, the frame that it gives, and the number of the spectrum.
+     */
+    void convolveWith(View spectra);
 
-    /** products = image × the hybrid's coils + step × coils. */
-    void forward(long products, long step, long hybrid);
+    /**
+     * Moves to a point, and gives the direction of steepest descent there.
+     *
+     * @param data the coil images Aᴴy
+     * @return the squared norm of their residual
+     */
+    double linearise(long images, long bands, long data);
 
-    void adjoint(long step, long hybrid, long products);
+    /** Applies the Gauss-Newton matrix at that point. */
+    void normal(long images, long bands);
 
     @Override
     void close();

@@ -10,7 +10,7 @@ import io.github.bartj.internal.memory.Workspace;
  * across them. The lines come from and go to the caller one by one, so they stay in the cache.
  */
 final class PlaneFilter {
-  /** The caller's end of one run. */
+  /** The caller's end of one run. Lines are numbered with their channel fastest. */
   interface Lines {
     /** Writes a line's elements to the start of a block. */
     void read(int line, long block);
@@ -19,13 +19,27 @@ final class PlaneFilter {
     void write(int line, long block, int[] positions);
   }
 
+  /**
+   * What multiplies each frequency.
+   *
+   * @param perLane whether each lane has its own weights, as it must for more than a real number
+   * @param channels the side of a matrix that mixes as many strips, stored row by row
+   * @param complex whether each weight's real part is followed by an imaginary one
+   */
+  record Weights(boolean perLane, int channels, boolean complex) {
+    long bytes() {
+      return (long) (perLane ? BYTES : Float.BYTES) * channels * channels * (complex ? 2 : 1);
+    }
+  }
+
   private final int length;
   private final int lines;
   private final int paddedLength;
   private final int paddedLines;
   private final LaneFft along;
   private final LaneFft across;
-  private final boolean perLane;
+  private final Weights kind;
+  private final int channels;
   private final long blockBytes;
   private final long rowBytes;
   private final long spareBytes;
@@ -33,11 +47,17 @@ final class PlaneFilter {
   /** With {@code perLane}, each lane has its own weights. */
   PlaneFilter(
       int length, int paddedLength, int lines, int paddedLines, boolean perLane, Workspace owner) {
+    this(length, paddedLength, lines, paddedLines, new Weights(perLane, 1, false), owner);
+  }
+
+  PlaneFilter(
+      int length, int paddedLength, int lines, int paddedLines, Weights kind, Workspace owner) {
     this.length = length;
     this.paddedLength = paddedLength;
     this.lines = lines;
     this.paddedLines = paddedLines;
-    this.perLane = perLane;
+    this.kind = kind;
+    channels = kind.channels();
     along = LaneFft.of(paddedLength, owner);
     across = lines > 1 ? LaneFft.of(paddedLines, owner) : along;
     blockBytes = (long) Math.max(paddedLength, paddedLines) * PAIR;
@@ -47,12 +67,12 @@ final class PlaneFilter {
 
   /** Bytes of room that each thread needs. */
   long roomBytes() {
-    return 2 * blockBytes + spareBytes;
+    return (channels + 1) * blockBytes + spareBytes;
   }
 
   /** Bytes of a strip between the stages. */
   long planeBytes() {
-    return lines > 1 ? paddedLength * rowBytes : 0;
+    return lines > 1 ? paddedLength * rowBytes * channels : 0;
   }
 
   /** Bytes of one strip's weights. */
@@ -61,27 +81,30 @@ final class PlaneFilter {
   }
 
   long weightOffset(int frequencyAlong, int frequencyAcross) {
-    return ((long) frequencyAlong * paddedLines + frequencyAcross)
-        * (perLane ? BYTES : Float.BYTES);
+    return ((long) frequencyAlong * paddedLines + frequencyAcross) * kind.bytes();
   }
 
   /** All of a strip on one thread, whose room is followed by the plane. */
   void run(Lines ends, long weights, long room) {
     long plane = room + roomBytes();
     if (lines == 1) {
-      ends.read(0, room);
-      LaneMoves.pad(room, length, paddedLength);
-      filter(along, room, weights, room + blockBytes, room + 2 * blockBytes);
-      ends.write(0, room + blockBytes, along.positions());
+      for (int channel = 0; channel < channels; channel++) {
+        ends.read(channel, room + channel * blockBytes);
+        LaneMoves.pad(room + channel * blockBytes, length, paddedLength);
+        along.transform(room + channel * blockBytes, spare(room));
+      }
+      for (int channel = 0; channel < channels; channel++) {
+        ends.write(channel, filter(along, room, weights, channel, room), along.positions());
+      }
       return;
     }
-    for (int line = 0; line < lines; line++) {
+    for (int line = 0; line < lines * channels; line++) {
       enter(ends, line, plane, room);
     }
     for (int frequency = 0; frequency < paddedLength; frequency++) {
       filterAcross(frequency, weights, plane, room);
     }
-    for (int line = 0; line < lines; line++) {
+    for (int line = 0; line < lines * channels; line++) {
       leave(ends, line, plane, room);
     }
   }
@@ -90,36 +113,51 @@ final class PlaneFilter {
   void enter(Lines ends, int line, long plane, long room) {
     ends.read(line, room);
     LaneMoves.pad(room, length, paddedLength);
-    along.transform(room, room + 2 * blockBytes);
-    LaneMoves.scatter(plane + (long) line * PAIR, rowBytes, room, along.positions(), paddedLength);
+    along.transform(room, spare(room));
+    LaneMoves.scatter(column(plane, line), rowBytes, room, along.positions(), paddedLength);
   }
 
   void filterAcross(int frequency, long weights, long plane, long room) {
-    long row = plane + frequency * rowBytes;
-    long work = row;
-    if (paddedLines > lines) {
-      work = room;
-      LaneMoves.gather(work, row, PAIR, lines);
-      LaneMoves.pad(work, lines, paddedLines);
+    long work = paddedLines > lines || channels > 1 ? room : plane + frequency * rowBytes;
+    for (int channel = 0; channel < channels; channel++) {
+      long block = work + channel * blockBytes;
+      if (work == room) {
+        LaneMoves.gather(block, column(plane, channel) + frequency * rowBytes, PAIR, lines);
+        LaneMoves.pad(block, lines, paddedLines);
+      }
+      across.transform(block, spare(room));
     }
-    filter(
-        across,
-        work,
-        weights + weightOffset(frequency, 0),
-        room + blockBytes,
-        room + 2 * blockBytes);
-    LaneMoves.scatter(row, PAIR, room + blockBytes, across.positions(), lines);
+    for (int channel = 0; channel < channels; channel++) {
+      long result = filter(across, work, weights + weightOffset(frequency, 0), channel, room);
+      long row = column(plane, channel) + frequency * rowBytes;
+      LaneMoves.scatter(row, PAIR, result, across.positions(), lines);
+    }
   }
 
   void leave(Lines ends, int line, long plane, long room) {
-    LaneMoves.gather(room, plane + (long) line * PAIR, rowBytes, paddedLength);
-    along.transform(room, room + 2 * blockBytes);
+    LaneMoves.gather(room, column(plane, line), rowBytes, paddedLength);
+    along.transform(room, spare(room));
     ends.write(line, room, along.positions());
   }
 
-  private void filter(LaneFft fft, long block, long weights, long result, long spare) {
-    fft.transform(block, spare);
-    LaneProducts.weigh(result, block, fft.positions(), weights, perLane);
-    fft.transform(result, spare);
+  private long column(long plane, int line) {
+    return plane + line % channels * rowBytes * paddedLength + (long) (line / channels) * PAIR;
+  }
+
+  private long spare(long room) {
+    return room + (channels + 1) * blockBytes;
+  }
+
+  /** Weighs the transformed blocks for one channel, and returns the block that it comes back in. */
+  private long filter(LaneFft fft, long blocks, long weights, int channel, long room) {
+    long result = room + channels * blockBytes;
+    if (channels == 1 && !kind.complex()) {
+      LaneProducts.weigh(result, blocks, fft.positions(), weights, kind.perLane());
+    } else {
+      long row = weights + channel * kind.bytes() / channels;
+      LaneProducts.mix(result, blocks, blockBytes, fft.positions(), row, channels, kind.complex());
+    }
+    fft.transform(result, spare(room));
+    return result;
   }
 }

@@ -1,12 +1,6 @@
 package io.github.bartj.internal.simd;
 
-import static io.github.bartj.internal.memory.Raw.ALL;
-import static io.github.bartj.internal.simd.Lanes.ADDRESS;
-import static io.github.bartj.internal.simd.Lanes.BYTES;
-import static io.github.bartj.internal.simd.Lanes.F;
-import static io.github.bartj.internal.simd.Lanes.LE;
-import static io.github.bartj.internal.simd.Lanes.PAIR;
-import static jdk.incubator.vector.FloatVector.fromMemorySegment;
+import static io.github.bartj.internal.kernel.CoilConvolutions.MAPS_AXIS;
 
 import io.github.bartj.internal.kernel.CoilProducts;
 import io.github.bartj.internal.memory.View;
@@ -14,123 +8,95 @@ import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.internal.parallel.Pool;
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import jdk.incubator.vector.FloatVector;
 
-/** One thread takes one line of one strip through all coils. */
+/**
+ * One thread takes one coil from its band, through the products and convolutions of all frames that
+ * share it, and back. A second loop sums over coils, in an order that no thread count changes.
+ */
 public final class VectorCoilProducts implements CoilProducts {
   @Override
-  public Plan plan(long[] imageSizes, int coils, int axis, int band, int period) {
+  public Plan plan(Layout layout) {
     try (Workspace owner = new Workspace()) {
-      return new Lines(imageSizes, coils, axis, band, period, owner);
+      return new Coils(layout, owner);
     }
   }
 
-  /** out = image × the elements that a table names + coil × step. */
-  private static void mix(long out, long image, long block, int[] table, long coil, long step) {
-    for (int i = 0; i < table.length; i++) {
-      long at = (long) i * PAIR;
-      long a = (image + at) & ADDRESS;
-      long b = (block + table[i]) & ADDRESS;
-      long c = (coil + at) & ADDRESS;
-      long d = (step + at) & ADDRESS;
-      FloatVector ar = fromMemorySegment(F, ALL, a, LE);
-      FloatVector ai = fromMemorySegment(F, ALL, a + BYTES, LE);
-      FloatVector br = fromMemorySegment(F, ALL, b, LE);
-      FloatVector bi = fromMemorySegment(F, ALL, b + BYTES, LE);
-      FloatVector cr = fromMemorySegment(F, ALL, c, LE);
-      FloatVector ci = fromMemorySegment(F, ALL, c + BYTES, LE);
-      FloatVector dr = fromMemorySegment(F, ALL, d, LE);
-      FloatVector di = fromMemorySegment(F, ALL, d + BYTES, LE);
-      long to = (out + at) & ADDRESS;
-      ar.fma(br, cr.mul(dr)).sub(ai.fma(bi, ci.mul(di))).intoMemorySegment(ALL, to, LE);
-      ar.fma(bi, ai.mul(br)).add(cr.fma(di, ci.mul(dr))).intoMemorySegment(ALL, to + BYTES, LE);
-    }
-  }
-
-  /** Sets the elements that a table names to conj(factor) × x, or adds that. */
-  private static void unmix(long out, int[] table, long factor, long x, boolean add) {
-    for (int i = 0; i < table.length; i++) {
-      long a = (factor + (long) i * PAIR) & ADDRESS;
-      long b = (x + (long) i * PAIR) & ADDRESS;
-      long to = (out + table[i]) & ADDRESS;
-      FloatVector ar = fromMemorySegment(F, ALL, a, LE);
-      FloatVector ai = fromMemorySegment(F, ALL, a + BYTES, LE);
-      FloatVector br = fromMemorySegment(F, ALL, b, LE);
-      FloatVector bi = fromMemorySegment(F, ALL, b + BYTES, LE);
-      FloatVector real = ar.fma(br, ai.mul(bi));
-      FloatVector imaginary = ar.mul(bi).sub(ai.mul(br));
-      if (add) {
-        real = real.add(fromMemorySegment(F, ALL, to, LE));
-        imaginary = imaginary.add(fromMemorySegment(F, ALL, to + BYTES, LE));
-      }
-      real.intoMemorySegment(ALL, to, LE);
-      imaginary.intoMemorySegment(ALL, to + BYTES, LE);
-    }
-  }
-
-  private static final class Lines implements Plan {
+  /** An image is held as <em>pieces</em>, each of which is one lane block for each set. */
+  private static final class Coils implements Plan {
+    private final Layout layout;
     private final Strips strips;
-    private final Strips bands;
-    private final int coils;
-    private final int period;
-    private final LaneFft fft;
+    private final Strips coilImage;
+    private final BandTransform bands;
+    private final GroupConvolution convolution;
+    private final int[][] groupsOf;
     private final int[] inOrder;
-    private final int[] voxelsIn;
-    private final int[] voxelsOut;
-    private final int[] frequenciesOut;
-    private final long point;
-    private final long rooms;
-    private final long roomBytes;
-    private final int workers;
-    private final Pool.Task pack = this::packLine;
-    private final Pool.Task forward = this::forwardLine;
-    private final Pool.Task adjoint = this::adjointLine;
+    private final int pieces;
+    private final long pieceBytes;
+    private final long imageBytes;
+    private final long images;
+    private final long steps;
+    private final long maps;
+    private final long filtered;
+    private final double[] squares;
+    private final Worker[] workers;
     private final Workspace workspace;
-    private long image;
-    private long hybrid;
-    private long products;
+    private final Pool.Task pack;
+    private final Pool.Task throughCoil;
+    private final Pool.Task sumCoils;
 
-    Lines(long[] imageSizes, int coils, int axis, int band, int period, Workspace owner) {
-      this.coils = coils;
-      this.period = period;
-      int[] others = IntStream.range(0, 3).filter(a -> a != axis && imageSizes[a] > 1).toArray();
-      int across = others.length > 1 ? others[1] : Strips.NO_AXIS;
-      strips = new Strips(imageSizes, others[0], axis, across);
-      long[] hybridSizes = imageSizes.clone();
-      hybridSizes[axis] = band;
-      bands = new Strips(hybridSizes, others[0], axis, across);
-      fft = LaneFft.of(period, owner);
-      int length = strips.length;
-      inOrder = LaneMoves.inOrder(length);
-      voxelsIn =
-          IntStream.range(0, length)
-              .map(j -> Math.floorMod(j - length / 2, period) * PAIR)
-              .toArray();
-      voxelsOut = Arrays.stream(voxelsIn).map(offset -> fft.positions()[offset / PAIR]).toArray();
-      frequenciesOut =
-          IntStream.range(0, band)
-              .map(k -> fft.positions()[Math.floorMod(k - band / 2, period)])
-              .toArray();
-      point = owner.allocate(strips.lineBytes * (coils + 1) * strips.count * strips.lines);
-      workers = Pool.workersFor(strips.elements() * coils);
-      roomBytes = 2 * strips.lineBytes + (long) period * PAIR + fft.spareBytes();
-      rooms = owner.allocate(workers * roomBytes);
+    // The pass that is running.
+    private boolean moving;
+    private long givenImages;
+    private long givenBands;
+    private long data;
+
+    Coils(Layout layout, Workspace owner) {
+      this.layout = layout;
+      strips = new Strips(layout.images(), 0, 1, 2);
+      long[] oneSet = layout.images().clone();
+      Arrays.fill(oneSet, MAPS_AXIS, View.AXES, 1);
+      coilImage = new Strips(oneSet, 0, 1, 2);
+      bands = new BandTransform(coilImage, layout.band(), layout.period(), owner);
+      convolution = new GroupConvolution(coilImage, layout, owner);
+      int[] mapsOf = layout.mapsOf();
+      groupsOf = new int[Arrays.stream(mapsOf).max().orElseThrow() + 1][];
+      Arrays.setAll(
+          groupsOf, i -> IntStream.range(0, mapsOf.length).filter(g -> mapsOf[g] == i).toArray());
+      inOrder = LaneMoves.inOrder(strips.length);
+      pieces = strips.count * strips.lines;
+      pieceBytes = strips.sets * strips.lineBytes;
+      imageBytes = pieces * pieceBytes;
+      squares = new double[groupsOf.length * layout.coils()];
+      images = owner.allocate(imageBytes * strips.problems);
+      steps = owner.allocate(imageBytes * strips.problems);
+      maps = owner.allocate(imageBytes * squares.length);
+      filtered = owner.allocate(imageBytes / strips.sets * strips.problems * layout.coils());
+      int threads = Pool.workersFor(4 * strips.elements() * layout.coils());
+      workers = new Worker[Math.min(squares.length, threads)];
+      Arrays.setAll(workers, _ -> new Worker(owner));
+      pack = (task, _) -> pack(task / pieces, task % pieces);
+      throughCoil = (task, worker) -> workers[worker].throughCoil(task);
+      sumCoils = (task, worker) -> workers[worker].sumCoils(task / pieces, task % pieces);
       workspace = owner.handOver();
     }
 
     @Override
-    public void linearise(long newImage, long newCoils) {
-      run(pack, newImage, 0, newCoils);
+    public void convolveWith(View spectra) {
+      convolution.convolveWith(spectra);
     }
 
     @Override
-    public void forward(long out, long step, long in) {
-      run(forward, step, in, out);
+    public double linearise(long atImages, long atBands, long y) {
+      moving = true;
+      data = y;
+      run(atImages, atBands);
+      return Arrays.stream(squares).sum();
     }
 
     @Override
-    public void adjoint(long step, long out, long in) {
-      run(adjoint, step, out, in);
+    public void normal(long fromImages, long fromBands) {
+      moving = false;
+      run(fromImages, fromBands);
     }
 
     @Override
@@ -138,76 +104,146 @@ public final class VectorCoilProducts implements CoilProducts {
       workspace.close();
     }
 
-    private void run(Pool.Task task, long imageAddress, long hybridAddress, long productAddress) {
-      image = imageAddress;
-      hybrid = hybridAddress;
-      products = productAddress;
-      Pool.run(strips.count * strips.lines, workers, task);
+    private void run(long fromImages, long fromBands) {
+      givenImages = fromImages;
+      givenBands = fromBands;
+      Pool.run(strips.problems * pieces, workers.length, pack);
+      Pool.run(squares.length, workers.length, throughCoil);
+      Pool.run(strips.problems * pieces, workers.length, sumCoils);
     }
 
-    /** The image, which also carries the transform's scale, comes after the coils. */
-    private long packed(int task, int coil) {
-      return point + ((long) task * (coils + 1) + coil) * strips.lineBytes;
+    private void pack(int frame, int piece) {
+      strips.packSets(
+          at(moving ? images : steps, frame, piece),
+          givenImages + strips.offset(frame, strips.imageStrides),
+          piece % strips.count,
+          piece / strips.count);
     }
 
-    @SuppressWarnings("UnusedVariable") // the signature of a task
-    private void packLine(int task, int worker) {
-      int strip = task / strips.lines;
-      int line = task % strips.lines;
-      for (int coil = 0; coil < coils; coil++) {
-        strips.packSets(packed(task, coil), ofCoil(products, strips, coil), strip, line);
+    private long at(long array, int image, int piece) {
+      return array + image * imageBytes + piece * pieceBytes;
+    }
+
+    private long filtered(int frame, int coil, int piece) {
+      return filtered
+          + (((long) frame * pieces + piece) * layout.coils() + coil) * strips.lineBytes;
+    }
+
+    private final class Worker implements GroupConvolution.Blocks {
+      private final GroupConvolution.Runner runner;
+      private final long room;
+      private final long hybrids;
+      private final long spare;
+
+      /** A coil's change and its sum over frames; only one piece, if it serves only one group. */
+      private final long change;
+
+      private final long sum;
+      private final long pitch;
+      private int task;
+      private int firstFrame;
+      private boolean first;
+      private boolean last;
+
+      Worker(Workspace owner) {
+        runner = convolution.new Runner(this, owner);
+        room = owner.allocate(bands.roomBytes());
+        hybrids = owner.allocateZeros(strips.sets * bands.hybridBytes());
+        spare = owner.allocate(pieceBytes);
+        pitch = groupsOf[0].length > 1 ? pieceBytes : 0;
+        change = owner.allocate(Math.max(pieceBytes, pieces * pitch));
+        sum = owner.allocate(Math.max(pieceBytes, pieces * pitch));
       }
-      long scaled = packed(task, coils);
-      strips.packSets(scaled, image, strip, line);
-      float scale = (float) (1 / Math.sqrt(period));
-      for (long at = scaled; at < scaled + strips.lineBytes; at += BYTES) {
-        fromMemorySegment(F, ALL, at & ADDRESS, LE)
-            .mul(scale)
-            .intoMemorySegment(ALL, at & ADDRESS, LE);
-      }
-    }
 
-    private void forwardLine(int task, int worker) {
-      int strip = task / strips.lines;
-      int line = task % strips.lines;
-      long step = rooms + worker * roomBytes;
-      long work = step + strips.lineBytes;
-      long block = work + strips.lineBytes;
-      int half = bands.length / 2;
-      strips.packSets(step, image, strip, line);
-      for (int coil = 0; coil < coils; coil++) {
-        bands.packSets(work, ofCoil(hybrid, bands, coil), strip, line);
-        // With the frequencies negated, the forward transform is the inverse.
-        LaneMoves.gather(block, work + (long) half * PAIR, -PAIR, half + 1);
-        LaneMoves.pad(block, half + 1, period - half);
-        LaneMoves.gather(
-            block + (long) (period - half) * PAIR, work + 2L * half * PAIR, -PAIR, half);
-        fft.transform(block, block + (long) period * PAIR);
-        mix(work, packed(task, coils), block, voxelsOut, packed(task, coil), step);
-        strips.unpackSets(ofCoil(products, strips, coil), work, strip, line);
+      void throughCoil(int newTask) {
+        task = newTask;
+        squares[task] = 0;
+        for (int set = 0; set < strips.sets; set++) {
+          bands.toHybrid(hybrid(set, 0), givenBands + bandOffset(set), room);
+        }
+        int[] groups = groupsOf[task / layout.coils()];
+        for (int i = 0; i < groups.length; i++) {
+          first = i == 0;
+          last = i == groups.length - 1;
+          firstFrame = groups[i] * layout.coupled();
+          runner.run(layout.spectrumOf()[groups[i]]);
+        }
+        for (int set = 0; set < strips.sets; set++) {
+          bands.fromHybrid(givenBands + bandOffset(set), hybrid(set, 0), room);
+        }
       }
-    }
 
-    private void adjointLine(int task, int worker) {
-      int strip = task / strips.lines;
-      int line = task % strips.lines;
-      long sum = rooms + worker * roomBytes;
-      long work = sum + strips.lineBytes;
-      long block = work + strips.lineBytes;
-      for (int coil = 0; coil < coils; coil++) {
-        strips.packSets(work, ofCoil(products, strips, coil), strip, line);
-        unmix(sum, inOrder, packed(task, coil), work, coil > 0);
-        LaneMoves.pad(block, strips.length - strips.length / 2, period - strips.length / 2);
-        unmix(block, voxelsIn, packed(task, coils), work, false);
-        fft.transform(block, block + (long) period * PAIR);
-        LaneMoves.scatter(work, PAIR, block, frequenciesOut, bands.length);
-        bands.unpackSets(ofCoil(hybrid, bands, coil), work, strip, line);
+      @Override
+      public void read(int member, int piece, long block) {
+        long map = at(maps, task, piece);
+        long expanded = moving ? map : change + piece * pitch;
+        long image = at(images, firstFrame + member, piece);
+        long step = at(steps, firstFrame + member, piece);
+        for (int set = 0; set < strips.sets; set++) {
+          long to = set * strips.lineBytes;
+          if (first && member == 0) {
+            bands.toImage(expanded + to, hybrid(set, piece), room);
+          }
+          if (moving) {
+            LaneProducts.expand(block, map + to, image + to, strips.length, set > 0);
+          } else {
+            LaneProducts.expandTwo(
+                block, map + to, step + to, expanded + to, image + to, strips.length, set > 0);
+          }
+        }
       }
-      strips.unpackSets(image, sum, strip, line);
-    }
 
-    private static long ofCoil(long array, Strips layout, int coil) {
-      return array + coil * layout.elements() * View.ELEMENT;
+      @Override
+      public void write(int member, int piece, long block, int[] positions) {
+        int frame = firstFrame + member;
+        int coil = task % layout.coils();
+        long kept = filtered(frame, coil, piece);
+        if (moving) {
+          long index = (long) frame * layout.coils() + coil;
+          long measured = data + index * coilImage.elements() * View.ELEMENT;
+          coilImage.packSets(spare, measured, piece % strips.count, piece / strips.count);
+          LaneProducts.subtractMirrored(kept, spare, block, positions, strips.length);
+          squares[task] += Runs.dot(kept, kept, spare, 2 * strips.length);
+        } else {
+          LaneMoves.scatter(kept, Lanes.PAIR, block, positions, strips.length);
+        }
+        long total = sum + piece * pitch;
+        if (first && member == 0) {
+          LaneMoves.pad(total, 0, strips.sets * strips.length);
+        }
+        for (int set = 0; set < strips.sets; set++) {
+          long to = set * strips.lineBytes;
+          long image = at(images, frame, piece) + to;
+          LaneProducts.reduce(total + to, image, kept, inOrder, strips.length);
+          if (last && member == layout.coupled() - 1) {
+            bands.fromImage(hybrid(set, piece), total + to, room);
+          }
+        }
+      }
+
+      void sumCoils(int frame, int piece) {
+        int firstMap = layout.mapsOf()[frame / layout.coupled()] * layout.coils();
+        LaneMoves.pad(spare, 0, strips.sets * strips.length);
+        for (int coil = 0; coil < layout.coils(); coil++) {
+          long map = at(maps, firstMap + coil, piece);
+          for (long to = 0; to < pieceBytes; to += strips.lineBytes) {
+            LaneProducts.reduce(
+                spare + to, map + to, filtered(frame, coil, piece), inOrder, strips.length);
+          }
+        }
+        long out = givenImages + strips.offset(frame, strips.imageStrides);
+        strips.unpackSets(out, spare, piece % strips.count, piece / strips.count);
+      }
+
+      private long hybrid(int set, int piece) {
+        return hybrids + set * bands.hybridBytes() + piece * bands.pieceBytes;
+      }
+
+      private long bandOffset(int set) {
+        long frame = task / layout.coils();
+        return ((frame * strips.sets + set) * layout.coils() + task % layout.coils())
+            * bands.bandBytes;
+      }
     }
   }
 }

@@ -1,11 +1,11 @@
-package io.github.bartj.solve;
+package io.github.bartj.newton;
 
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.internal.kernel.Sweep;
 import io.github.bartj.internal.parallel.Cancellation;
 
 /** The steps of conjugate gradients for M x = b, which every solver with a linear system shares. */
-final class ConjugateDirections {
+public final class ConjugateDirections {
   /** Below this fraction of the right side, a residual may be nothing but rounding error. */
   private static final double ROUNDING = 2e-6;
 
@@ -28,7 +28,7 @@ final class ConjugateDirections {
    * @param residual b - M estimate, which the steps keep up to date
    * @param system sets product = M direction, and may leave steps waiting in the sweep
    */
-  ConjugateDirections(
+  public ConjugateDirections(
       Sweep sweep,
       ComplexArray estimate,
       ComplexArray residual,
@@ -44,14 +44,14 @@ final class ConjugateDirections {
   }
 
   /** Turns a residual that holds b into that of an estimate that is not zero. */
-  void subtractEstimate() {
+  public void subtractEstimate() {
     sweep.set(direction, 1, estimate).flush();
     system.run();
     sweep.add(residual, -1, product).flush();
   }
 
   /** Forgets the earlier directions, and returns the norm of the residual. */
-  double restart(double normOfRightSide) {
+  public double restart(double normOfRightSide) {
     rightSideNorm = normOfRightSide;
     squaredResidual = sweep.set(direction, 1, residual).dot(residual, residual);
     exhausted = squaredResidual == 0;
@@ -59,7 +59,7 @@ final class ConjugateDirections {
   }
 
   /** Steps until the residual is this small, but at least once; returns the number of steps. */
-  int solve(int mostSteps, double smallEnough) {
+  public int solve(int mostSteps, double smallEnough) {
     int steps = 0;
     while (steps < mostSteps && !exhausted) {
       Cancellation.check("the solver");
@@ -72,7 +72,7 @@ final class ConjugateDirections {
   }
 
   /** Returns the norm of the new residual. */
-  double step() {
+  public double step() {
     system.run();
     double curvature = sweep.dot(direction, product);
     if (curvature <= 0) {
@@ -96,11 +96,11 @@ final class ConjugateDirections {
     return residualNorm();
   }
 
-  double residualNorm() {
+  public double residualNorm() {
     return Math.sqrt(squaredResidual);
   }
 
-  boolean isExhausted() {
+  public boolean isExhausted() {
     return exhausted;
   }
 }

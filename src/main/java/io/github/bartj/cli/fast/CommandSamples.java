@@ -1,0 +1,134 @@
+package io.github.bartj.cli.fast;
+
+import static io.github.bartj.cli.fast.InversionOptions.require;
+
+import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
+import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
+import io.github.bartj.fft.NufftPolicy;
+import io.github.bartj.internal.memory.Workspace;
+import io.github.bartj.linop.Trajectory;
+import io.github.bartj.mri.sampling.Sampling;
+import io.github.bartj.newton.PathSamples;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The k-space of a command of the Gauss-Newton engine, with the files that describe it. */
+final class CommandSamples implements AutoCloseable {
+  final ComplexArray kspace;
+
+  /** From {@code -p}, or else 1 where there is a sample. */
+  final ComplexArray pattern;
+
+  final @Nullable ComplexArray basis;
+
+  private final BartOptions options;
+  private final @Nullable ComplexArray coordinates;
+  private final Workspace workspace;
+
+  /** Reads k-space, and what {@code -t} and {@code -p} name. */
+  CommandSamples(BartOptions options, Operands operands, String name, Optional<String> basisName)
+      throws NotCovered, IOException {
+    this.options = options;
+    operands.log().follow(options);
+    operands.allowDevice(options.has("g"));
+    kspace = operands.input(name);
+    require(kspace.size(Axis.MAPS) * kspace.size(Axis.SLICE) == 1, "simultaneous slices or sets");
+    require(space().elements() > 1, "k-space of one sample");
+    coordinates = input(operands, options.value("t"));
+    basis = input(operands, basisName);
+    ComplexArray given = input(operands, options.value("p"));
+    if (coordinates != null) {
+      require(
+          coordinates.shape().without(Axis.READ).only(Axis.spatial()).equals(space())
+              && fitsFrames(coordinates.shape().without(Axis.READ)),
+          "a trajectory of shape " + coordinates.shape());
+    }
+    if (given != null) {
+      require(given.size(Axis.COIL) == 1 && fitsFrames(given.shape()), "this pattern's shape");
+      ArrayMath.requireFinite(given, "an element of the pattern");
+    }
+    if (basis != null) {
+      require(
+          coordinates != null
+              && basis.shape().without(Axis.COEFFICIENT).equals(kspace.shape().only(Axis.ECHO))
+              && kspace.size(Axis.COEFFICIENT) * kspace.size(Axis.COEFFICIENT2) == 1,
+          "this basis");
+      ArrayMath.requireFinite(basis, "an element of the basis");
+    }
+    Sampling.requireSignal(kspace);
+    workspace = new Workspace();
+    pattern = given != null ? given : workspace.own(Sampling.pattern(kspace));
+  }
+
+  /** The sizes of k-space along the first three axes. */
+  Shape space() {
+    return kspace.shape().only(Axis.spatial());
+  }
+
+  boolean hasTrajectory() {
+    return coordinates != null;
+  }
+
+  /** Whether the trajectory or the pattern has fewer frames than k-space, and more than one. */
+  boolean repeats() {
+    return Stream.of(coordinates, pattern)
+        .filter(Objects::nonNull)
+        .anyMatch(
+            part -> part.size(Axis.TIME) > 1 && part.size(Axis.TIME) != kspace.size(Axis.TIME));
+  }
+
+  /** Lends the trajectory, with its coordinates multiplied by a factor. */
+  Trajectory trajectory(float factor) throws NotCovered {
+    try (ComplexArray scaled = ArrayMath.scale(Objects.requireNonNull(coordinates), factor)) {
+      return own(NufftPath.trajectory(scaled));
+    }
+  }
+
+  /**
+   * Returns the samples as BART's transform sees them on a grid, without those beyond it.
+   *
+   * @param path in cycles per field of view of the grid
+   * @param toeplitz whether those still count in AᴴA, wrapped around, as in its Toeplitz product
+   */
+  PathSamples on(Shape grid, Trajectory path, ComplexArray weights, boolean toeplitz)
+      throws NotCovered {
+    require(grid.elements() > 1, "an image of one voxel");
+    NufftPolicy policy = NufftOptions.policy(options, NufftPolicy.forCalibration());
+    MatrixSamples samples = own(new MatrixSamples(path, grid, false));
+    require(
+        !(samples.dropsAny() && options.has("nufft-conf")), "this trajectory with --nufft-conf");
+    return new PathSamples(
+        toeplitz ? samples.kept(kspace) : kspace,
+        own(samples.trajectory().cycles(grid)),
+        toeplitz ? weights : samples.kept(weights),
+        basis,
+        grid,
+        policy);
+  }
+
+  /** Closes a part together with these samples. */
+  <T extends AutoCloseable> T own(T part) {
+    return workspace.own(part);
+  }
+
+  @Override
+  public void close() {
+    workspace.close();
+  }
+
+  private boolean fitsFrames(Shape part) {
+    return Stream.of(part.without(Axis.TIME).axes())
+            .allMatch(axis -> part.size(axis) == kspace.size(axis))
+        && part.size(Axis.TIME) <= kspace.size(Axis.TIME);
+  }
+
+  private static @Nullable ComplexArray input(Operands operands, Optional<String> name)
+      throws NotCovered, IOException {
+    return name.isEmpty() ? null : operands.input(name.get());
+  }
+}
