@@ -51,7 +51,7 @@ final class Matching {
       ComplexArray signals,
       ComplexArray images,
       boolean mayBeMagnitudes) {
-    try (var _ = Ledger.phase("dictionary matching", Dictionary.class);
+    try (var _ = Ledger.phase("dictionary matching", SignalDictionary.class);
         Workspace owner = new Workspace()) {
       Voxels data = owner.own(Voxels.of(images));
       Voxels maps =

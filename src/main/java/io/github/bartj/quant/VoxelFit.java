@@ -55,7 +55,7 @@ public final class VoxelFit {
 
   /**
    * Says that the images are coefficients along {@link Axis#COEFFICIENT} in an orthonormal basis,
-   * such as {@link Dictionary#basis}.
+   * such as {@link SignalDictionary#basis}.
    */
   public VoxelFit basis(ComplexArray temporalBasis) {
     basis = temporalBasis;

@@ -22,15 +22,27 @@ import javax.imageio.ImageIO;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs the programs in examples/ at small sizes, and holds them to what they set out to show. */
 class ExamplesTest {
   private static final String SIZE = "48";
 
+  /** Those of release 0.1.0 that have since been rewritten. They must keep working as they were. */
+  private static final String EARLIER = "src/test/resources/examples-0.1.0";
+
+  private static final String CURRENT = "examples";
+
   @TempDir static Path folder;
 
   @BeforeAll
   static void compile() throws IOException {
+    compile(CURRENT);
+    compile(EARLIER);
+  }
+
+  private static void compile(String sources) throws IOException {
     List<String> arguments =
         new ArrayList<>(
             List.of(
@@ -38,10 +50,10 @@ class ExamplesTest {
                 "-Xlint:all,-path",
                 "-Werror",
                 "-d",
-                folder.toString(),
+                folder.resolve(sources).toString(),
                 "-cp",
                 System.getProperty("java.class.path")));
-    try (Stream<Path> files = Files.list(Path.of("examples"))) {
+    try (Stream<Path> files = Files.list(Path.of(sources))) {
       files.map(Path::toString).filter(name -> name.endsWith(".java")).forEach(arguments::add);
     }
     ToolProvider compiler = ToolProvider.findFirst("javac").orElseThrow();
@@ -50,7 +62,7 @@ class ExamplesTest {
 
   @Test
   void modellingTheMotionRemovesItsGhosts() throws Exception {
-    String report = run("CustomEncoding", SIZE);
+    String report = run(CURRENT, "CustomEncoding", SIZE);
     assertThat(report).contains("Custom", "fused convolution");
     assertThat(figure(report, "ignoring the motion")).isGreaterThan(0.3);
     assertThat(figure(report, "with the motion")).isLessThan(0.01);
@@ -58,39 +70,42 @@ class ExamplesTest {
 
   @Test
   void totalVariationSharesSpokesBetweenFrames() throws Exception {
-    String report = run("DynamicGoldenAngle", SIZE);
+    String report = run(CURRENT, "DynamicGoldenAngle", SIZE);
     assertThat(report).contains("NonCartesianSense");
     assertThat(figure(report, "total variation"))
         .isLessThan(0.6 * figure(report, "frame by frame"));
   }
 
-  @Test
-  void threeCoefficientsGiveT1() throws Exception {
-    assertThat(figure(run("SubspaceT1", SIZE), "error of T1")).isLessThan(0.08);
+  @ParameterizedTest
+  @ValueSource(strings = {CURRENT, EARLIER})
+  void threeCoefficientsGiveT1(String sources) throws Exception {
+    assertThat(figure(run(sources, "SubspaceT1", SIZE), "error of T1")).isLessThan(0.08);
   }
 
   @Test
   void theLearnedWeightBeatsTheFirst() throws Exception {
-    String report = run("LearnedWeight", SIZE);
+    String report = run(CURRENT, "LearnedWeight", SIZE);
     assertThat(figure(report, "learned weight")).isLessThan(0.7 * figure(report, "first weight"));
   }
 
-  @Test
-  void theFitOfMeasuredDataIsThePublishedOne() throws Exception {
-    String report = run("T1Fit", SharedData.path("t1").toString());
+  @ParameterizedTest
+  @ValueSource(strings = {CURRENT, EARLIER})
+  void theFitOfMeasuredDataIsThePublishedOne(String sources) throws Exception {
+    String report = run(sources, "T1Fit", SharedData.path("t1").toString());
     assertThat(figure(report, "median T1 in ms")).isCloseTo(780, withinPercentage(2));
     assertThat(figure(report, "published map in ms")).isLessThan(2);
   }
 
   /** Returns what the example printed, once it has written a picture that is not blank. */
-  private static String run(String name, String argument) throws Exception {
+  private static String run(String sources, String name, String argument) throws Exception {
     Path file = folder.resolve(name + ".png");
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
     PrintStream console = System.out;
     System.setOut(new PrintStream(printed, true, UTF_8));
     try (URLClassLoader loader =
         new URLClassLoader(
-            new URL[] {folder.toUri().toURL()}, ExamplesTest.class.getClassLoader())) {
+            new URL[] {folder.resolve(sources).toUri().toURL()},
+            ExamplesTest.class.getClassLoader())) {
       Object arguments = new String[] {file.toString(), argument};
       loader.loadClass(name).getMethod("main", String[].class).invoke(null, arguments);
     } finally {

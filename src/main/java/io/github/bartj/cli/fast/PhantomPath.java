@@ -6,7 +6,8 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.cli.fast.phantom.Coils;
 import io.github.bartj.cli.fast.phantom.Ellipsoid;
-import io.github.bartj.cli.fast.phantom.Phantom;
+import io.github.bartj.cli.fast.phantom.ImageSampler;
+import io.github.bartj.cli.fast.phantom.KspaceSampler;
 import io.github.bartj.internal.embedded.PhantomTable;
 import io.github.bartj.internal.memory.Rounds;
 import java.io.IOException;
@@ -15,7 +16,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** {@code phantom -k} in the Java engine, for the phantoms that consist of ellipses. */
+/** {@code phantom} in the Java engine, for the phantoms that consist of ellipses. */
 final class PhantomPath implements FastPath {
   private static final Set<String> GEOMETRIES = Set.of("c", "T", "NIST", "SONAR");
   private static final Set<PhantomTable> TUBES =
@@ -30,6 +31,7 @@ final class PhantomPath implements FastPath {
             "k",
             "x=",
             "s=",
+            "S=",
             "t=",
             "coil=",
             "3",
@@ -41,9 +43,7 @@ final class PhantomPath implements FastPath {
             "rotation-angle=",
             "rotation-steps=");
     List<String> names = options.operands(1, 1);
-    if (!options.has("k") && !options.has("t")) {
-      throw new NotCovered("the Java engine makes only k-space");
-    }
+    boolean inKspace = options.has("k") || options.has("t");
     boolean solid = options.has("3");
     PhantomTable table = geometry(options, solid);
     boolean tubes = TUBES.contains(table);
@@ -55,6 +55,8 @@ final class PhantomPath implements FastPath {
         || steps < 1
         || !Float.isFinite(angle)
         || (options.has("x") && options.has("t"))
+        || (options.has("S")
+            && (inKspace || options.has("s") || Choice.of(options, GEOMETRIES).isPresent()))
         || (tubes ? solid : steps > 1 || options.has("b"))) {
       throw new NotCovered("the Java engine does not take these values");
     }
@@ -66,9 +68,14 @@ final class PhantomPath implements FastPath {
         trajectory == null
             ? Shape.of(size, size, solid ? size : 1).with(Axis.TIME, steps)
             : samples(trajectory);
-    List<List<Ellipsoid>> parts = parts(Ellipsoid.of(table, solid), options.has("b"));
-    Phantom phantom = new Phantom(coils, solid, reach(trajectory, size));
-    try (ComplexArray kspace =
+    List<List<Ellipsoid>> parts =
+        parts(
+            options.has("S") ? List.of(Ellipsoid.EVERYWHERE) : Ellipsoid.of(table, solid),
+            options.has("b"));
+    KspaceSampler spectra =
+        inKspace ? new KspaceSampler(coils, solid, reach(trajectory, size)) : null;
+    ImageSampler images = new ImageSampler(coils, size);
+    try (ComplexArray result =
         ComplexArray.allocate(
             grid.with(Axis.COIL, coils.count()).with(Axis.COEFFICIENT, parts.size()))) {
       long frames = grid.size(Axis.TIME);
@@ -76,14 +83,19 @@ final class PhantomPath implements FastPath {
         // BART turns the first frame too.
         double degrees = (double) angle * (double) (frame + 1);
         for (int part = 0; part < parts.size(); part++) {
-          phantom.sample(
-              parts.get(part).stream().map(shape -> tubes ? shape.turned(degrees) : shape).toList(),
-              kspace.slice(Axis.TIME, frame).slice(Axis.COEFFICIENT, part),
-              trajectory == null ? null : trajectory.slice(Axis.TIME, frame));
+          List<Ellipsoid> shapes =
+              parts.get(part).stream().map(shape -> tubes ? shape.turned(degrees) : shape).toList();
+          ComplexArray out = result.slice(Axis.TIME, frame).slice(Axis.COEFFICIENT, part);
+          if (spectra == null) {
+            images.sample(shapes, out);
+          } else {
+            spectra.sample(
+                shapes, out, trajectory == null ? null : trajectory.slice(Axis.TIME, frame));
+          }
         }
         operands.progress((frame + 1.0) / (double) frames);
       }
-      operands.output(names.getFirst(), kspace.share());
+      operands.output(names.getFirst(), result.share());
     }
   }
 
@@ -98,7 +110,7 @@ final class PhantomPath implements FastPath {
   }
 
   private static Coils coils(BartOptions options, boolean solid) throws NotCovered {
-    int count = options.integer("s", 0);
+    int count = options.integer(options.has("S") ? "S" : "s", 0);
     if (count == 0 && !options.has("coil")) {
       return Coils.UNIFORM;
     }

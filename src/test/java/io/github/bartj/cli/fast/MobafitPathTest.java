@@ -10,12 +10,12 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.cli.Route;
 import io.github.bartj.cli.Router;
-import io.github.bartj.quant.Dictionary;
 import io.github.bartj.quant.Diffusion;
 import io.github.bartj.quant.FatSpectrum;
 import io.github.bartj.quant.InversionRecovery;
 import io.github.bartj.quant.LookLocker;
 import io.github.bartj.quant.MultiGradientEcho;
+import io.github.bartj.quant.SignalDictionary;
 import io.github.bartj.quant.SignalModel;
 import io.github.bartj.quant.SpinEchoDecay;
 import io.github.bartj.testing.BartExecutable;
@@ -62,7 +62,7 @@ class MobafitPathTest {
     compare("-L --init .6:1.:.8 -i2", times(SECONDS), flash);
     compare("-L --init .6:1.:.8 --levenberg-marquardt", times(SECONDS), flash);
     ComplexArray basis =
-        Dictionary.of(LookLocker.of(SECONDS))
+        SignalDictionary.of(LookLocker.of(SECONDS))
             .range("R1*", 0.3, 4)
             .range("M0", 1, 3, 5)
             .build()

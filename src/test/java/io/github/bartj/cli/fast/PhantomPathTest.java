@@ -36,6 +36,27 @@ class PhantomPathTest {
       })
   void onAGrid(String options) {
     compare("phantom -k " + options + " {out}");
+    compare("phantom " + options + " {out}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "-x200",
+        "-x200 -T -b",
+        "-x100 -c",
+        "-x40 -3",
+        "-x100 --NIST --rotation-steps 4 --rotation-angle 45"
+      })
+  void voxelsOnARimFallOnBartsSide(String options) {
+    String line = "phantom " + options + " {out}";
+    assertThat(ArrayMath.nrmse(BartExecutable.output(line), Routed.run(line).output())).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"-x17 -S8", "-x7 -3 -S3", "-x8 -S0", "-x8 --coil HEAD_3D_64CH -S64"})
+  void coilsAlone(String options) {
+    compare("phantom " + options + " {out}");
   }
 
   @ParameterizedTest
@@ -62,7 +83,7 @@ class PhantomPathTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-x8", "-x8 -k -N3", "-x8 -k -G", "-x4 -k -3 -T"})
+  @ValueSource(strings = {"-x8 -m", "-x8 -k -N3", "-x8 -k -G", "-x4 -k -3 -T"})
   void otherPhantomsStayInBart(String options) {
     List<Route> routes = new ArrayList<>();
     Router.reportingTo(routes::add).run("phantom " + options + " {out}").close();

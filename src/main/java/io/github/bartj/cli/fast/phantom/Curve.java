@@ -45,6 +45,11 @@ final class Curve {
     return COSINE.at(2 * Math.PI * (turns - Math.floor(turns)));
   }
 
+  /** It is exactly 0 at 0, so that a real phantom stays real. */
+  static double sineOfTurns(double turns) {
+    return turns == 0 ? 0 : cosineOfTurns(turns - 0.25);
+  }
+
   /** The argument must not be negative. */
   double at(double x) {
     if (!(x < end)) {

@@ -8,6 +8,9 @@ import java.util.stream.IntStream;
 /** One shape of a phantom, in BART's coordinates: the field of view runs from −1 to 1. */
 public record Ellipsoid(
     double intensity, Form form, double x, double y, double z, boolean background) {
+  /** It covers the field of view, and so shows the coils alone. */
+  public static final Ellipsoid EVERYWHERE = of(new double[] {1, 2, 2, 2, 0, 0, 0, 0, 1}, false);
+
   private static final int NUMBERS = 9;
 
   /**
@@ -39,6 +42,16 @@ public record Ellipsoid(
     Offset offset = solid ? new Offset(2 * n[4], 2 * n[5], 2 * n[6]) : new Offset(0, 0, 0);
     Form form = new Form(n[1], n[2], n[3], Math.cos(n[7]), Math.sin(n[7]), offset);
     return new Ellipsoid(n[0], form, n[4], n[5], n[6], n[8] != 0);
+  }
+
+  /** The order of the arithmetic decides about voxels on the rim, so it is BART's. */
+  boolean contains(double read, double phase, double slice) {
+    double u = x - phase;
+    double v = y + read;
+    double along = (form.cosine * u + form.sine * v) / form.a;
+    double across = (form.sine * u - form.cosine * v) / form.b;
+    double up = (z + slice) / form.c;
+    return along * along + across * across + up * up <= 1;
   }
 
   /** Turns the centre clockwise. As in BART, the angle and the result have single precision. */

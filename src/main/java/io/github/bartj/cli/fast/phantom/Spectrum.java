@@ -51,7 +51,7 @@ final class Spectrum {
         double[] shift = coils.shifts()[term];
         double turns = turns(shape, shift[0], shift[1], shift[2]);
         cosines[s][term] = size * Curve.cosineOfTurns(turns);
-        sines[s][term] = size * Curve.cosineOfTurns(turns - 0.25);
+        sines[s][term] = size * Curve.sineOfTurns(turns);
       }
     }
   }
@@ -88,7 +88,7 @@ final class Spectrum {
 
   private void add(int shape, double turns) {
     double cosine = Curve.cosineOfTurns(turns);
-    double sine = Curve.cosineOfTurns(turns - 0.25);
+    double sine = Curve.sineOfTurns(turns);
     double[] values = profiles[formOf[shape]];
     double[] c = cosines[shape];
     double[] s = sines[shape];

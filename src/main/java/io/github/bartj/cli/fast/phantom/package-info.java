@@ -1,4 +1,4 @@
-/** The k-space of phantoms that consist of ellipses or ellipsoids. */
+/** The images and the k-space of phantoms that consist of ellipses or ellipsoids. */
 @NullMarked
 package io.github.bartj.cli.fast.phantom;
 

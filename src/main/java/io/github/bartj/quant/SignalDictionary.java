@@ -20,17 +20,17 @@ import java.util.stream.DoubleStream;
  * A model's signals on a grid of its parameters: to match voxels with, and to take a basis from.
  *
  * {@snippet :
- * try (Dictionary dictionary = Dictionary.of(model).range("T1", 0.1, 4).range("T2", 0.01, 1).build()) {
+ * try (SignalDictionary dictionary = SignalDictionary.of(model).range("T1", 0.1, 4).range("T2", 0.01, 1).build()) {
  *   ComplexArray t1 = dictionary.match(images).get("T1");
  * }
  * }
  */
-public final class Dictionary implements AutoCloseable {
+public final class SignalDictionary implements AutoCloseable {
   private final SignalModel model;
   private final ComplexArray entries;
   private final ComplexArray signals;
 
-  private Dictionary(SignalModel model, ComplexArray entries) {
+  private SignalDictionary(SignalModel model, ComplexArray entries) {
     this.model = model;
     signals = model.signals(entries);
     this.entries = entries.share();
@@ -93,13 +93,13 @@ public final class Dictionary implements AutoCloseable {
     }
 
     /** Simulates every combination, but for those with T2 above T1. The most is 2²⁴. */
-    public Dictionary build() {
+    public SignalDictionary build() {
       List<String> names = model.parameters().stream().map(Parameter::name).toList();
       int r1 = names.indexOf("R1");
       int r2 = names.indexOf("R2");
-      try (var _ = Ledger.phase("dictionary", Dictionary.class);
+      try (var _ = Ledger.phase("dictionary", SignalDictionary.class);
           ComplexArray entries = new Grid(values).maps(p -> r1 < 0 || r2 < 0 || p[r2] >= p[r1])) {
-        return new Dictionary(model, entries);
+        return new SignalDictionary(model, entries);
       }
     }
   }

@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Samples shapes in k-space, on a grid or along a trajectory. */
-public final class Phantom {
+public final class KspaceSampler {
   private static final int PIECE = 256;
 
   private final Coils coils;
@@ -18,7 +18,7 @@ public final class Phantom {
   private final Curve profile;
 
   /** Samples up to this many cycles per field of view from the centre are quick. */
-  public Phantom(Coils coils, boolean solid, double reach) {
+  public KspaceSampler(Coils coils, boolean solid, double reach) {
     this.coils = coils;
     this.solid = solid;
     // No half axis is above 1, and no shift of a coil above 2.

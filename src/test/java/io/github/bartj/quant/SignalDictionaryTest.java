@@ -13,7 +13,7 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class DictionaryTest {
+class SignalDictionaryTest {
   private static final IntToDoubleFunction T1 = tube -> 0.4 + 0.2 * tube;
   private static final IntToDoubleFunction T2 = tube -> 0.05 + 0.01 * tube;
 
@@ -28,8 +28,8 @@ class DictionaryTest {
         VoxelFitTest.byTube(
             _ -> 1, tube -> 1 / T1.applyAsDouble(tube), tube -> 1 / T2.applyAsDouble(tube), _ -> 1);
     ComplexArray images = Tubes.images(model.signals(truth), 0.002);
-    try (Dictionary dictionary =
-        Dictionary.of(model).range("T1", 0.3, 3).range("T2", 0.04, 0.2).build()) {
+    try (SignalDictionary dictionary =
+        SignalDictionary.of(model).range("T1", 0.3, 3).range("T2", 0.04, 0.2).build()) {
       ComplexArray basis = dictionary.basis(8);
       for (ParameterMaps maps :
           new ParameterMaps[] {
@@ -49,7 +49,7 @@ class DictionaryTest {
         Tubes.images(
             Bart.run("signal -S -I -i0.4 -e1e-6 -n10 -1 0.4:2.6:11 -2 1:1:1 {out}").output(),
             0.005);
-    try (Dictionary dictionary = Dictionary.of(model).range("T1", 0.1, 4).build()) {
+    try (SignalDictionary dictionary = SignalDictionary.of(model).range("T1", 0.1, 4).build()) {
       Tubes.assertMedians(dictionary.match(ArrayMath.abs(images)).get("T1"), T1);
       ComplexArray basis = dictionary.basis(4);
       Tubes.assertMedians(
@@ -62,8 +62,8 @@ class DictionaryTest {
   @Test
   void aComplexBasisSpansWhatBartsSvdDoesAndKeepsPhases() {
     SignalModel model = MultiGradientEcho.of(Tubes.times(12, 0.001, 0.001));
-    try (Dictionary dictionary =
-        Dictionary.of(model).range("T2*", 0.01, 0.1, 7).range("B0", 0, 100, 11).build()) {
+    try (SignalDictionary dictionary =
+        SignalDictionary.of(model).range("T2*", 0.01, 0.1, 7).range("B0", 0, 100, 11).build()) {
       ComplexArray signals = model.signals(dictionary.entries().values());
       ComplexArray unit =
           ArrayMath.divide(signals, ArrayMath.rss(signals, Axis.ECHO))
@@ -96,17 +96,22 @@ class DictionaryTest {
   @Test
   void gridsAreChecked() {
     SignalModel model = Fingerprinting.of(new double[] {10, 20}, new double[] {0.01}, 0.002);
-    assertThat(Dictionary.of(model).values("T1", 0.1, 1).values("T2", 0.05, 0.5).build().size())
+    assertThat(
+            SignalDictionary.of(model).values("T1", 0.1, 1).values("T2", 0.05, 0.5).build().size())
         .isEqualTo(3);
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> Dictionary.of(model).range("T3", 1, 2))
+        .isThrownBy(() -> SignalDictionary.of(model).range("T3", 1, 2))
         .withMessageContaining("[M0, R1, R2, B1]");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> Dictionary.of(model).values("T1", 0))
+        .isThrownBy(() -> SignalDictionary.of(model).values("T1", 0))
         .withMessageContaining("T1 must be positive");
     assertThatIllegalArgumentException()
         .isThrownBy(
-            () -> Dictionary.of(model).range("T1", 1, 2, 9000).range("T2", 0.1, 1, 9000).build())
+            () ->
+                SignalDictionary.of(model)
+                    .range("T1", 1, 2, 9000)
+                    .range("T2", 0.1, 1, 9000)
+                    .build())
         .withMessageContaining("81000000 combinations");
   }
 
