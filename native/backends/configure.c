@@ -24,6 +24,7 @@ long bartj_report(char* text, long capacity) {
   struct text report = {text, capacity, 0};
   library_lock();
   text_append(&report, "level\t%d\n", levels_current());
+  threads_describe(&report);
   routines_describe(&report);
   kernels_describe(&report);
   finufft_describe(&report);

@@ -14,6 +14,12 @@ void threads_set_count(int count) { thread_count = count; }
 
 int threads_count(void) { return thread_count; }
 
+void threads_describe(struct text* report) {
+  Dl_info runtime;
+  if (dladdr((void*)omp_get_max_threads, &runtime))
+    text_append(report, "library\topenmp\tlibgomp\tloaded\t%s\t\t\n", runtime.dli_fname);
+}
+
 void threads_share_runtime(void) { dlopen(OPENMP_RUNTIME, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL); }
 
 // OpenMP keeps these settings for each calling thread. Other users of the runtime, such as PyTorch, read them too.

@@ -4,10 +4,15 @@
 
 #include <stdbool.h>
 
+#include "text.h"
+
 #define OPENMP_RUNTIME "libgomp.so.1"
 
 void threads_set_count(int count);
 int threads_count(void);
+
+// Reports the runtime that serves the core. One that was in the process first takes the place of ours.
+void threads_describe(struct text* report);
 
 // Puts our OpenMP runtime into the global scope, where MKL looks for one and where it precedes a library's own.
 void threads_share_runtime(void);

@@ -16,8 +16,7 @@ enum {
   MOST_WITH_MOATS = 4096,
   /* What a command leaves mapped for the next one. */
   RESERVE_BYTES = 64 << 20,
-  /* Room above the peak, so that a few small sizes can alternate without being mapped anew. */
-  SLACK_BYTES = 8 << 20,
+  COMMAND_SLACK_BYTES = 8 << 20,
 };
 
 /* Newest first. */
@@ -35,6 +34,9 @@ static struct list spare = {.ends = {.previous = &spare.ends, .next = &spare.end
 static size_t recent_peak;
 static size_t command_peak;
 static size_t command_limit;
+
+/* Room above the peak, so that a few small sizes can alternate without being mapped anew. */
+static _Atomic size_t slack_bytes;
 
 static int with_moats;
 static bool reaper_runs;
@@ -140,7 +142,7 @@ static size_t whole_pages(size_t bytes) { return round_up(smaller(bytes, PTRDIFF
 
 struct block* block_for_caller(size_t bytes) {
   pthread_mutex_lock(&mutex);
-  struct block* block = obtain(&caller, whole_pages(bytes), PTRDIFF_MAX, SLACK_BYTES);
+  struct block* block = obtain(&caller, whole_pages(bytes), PTRDIFF_MAX, slack_bytes);
   pthread_mutex_unlock(&mutex);
   return block;
 }
@@ -151,7 +153,7 @@ struct block* block_for_command(size_t bytes) {
   size_t room = command_limit - held;
   bool allowed = whole_pages(bytes) <= room;
   /* BART allocates inside its iterations, in several sizes, so its slack is wider. */
-  struct block* block = allowed ? obtain(&command, whole_pages(bytes), room, SLACK_BYTES + command_peak / 4) : nullptr;
+  struct block* block = allowed ? obtain(&command, whole_pages(bytes), room, COMMAND_SLACK_BYTES + command_peak / 4) : nullptr;
   command_peak = larger(command_peak, command.bytes);
   pthread_mutex_unlock(&mutex);
   if (block)
@@ -221,5 +223,6 @@ static int64_t bytes_in(const struct list* list) {
   return (int64_t)bytes;
 }
 
+void bartj_set_slack(int64_t bytes) { slack_bytes = (size_t)bytes; }
 int64_t bartj_command_bytes(void) { return bytes_in(&command); }
 int64_t bartj_spare_bytes(void) { return bytes_in(&spare); }

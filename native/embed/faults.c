@@ -97,7 +97,7 @@ static void handle(int signal, siginfo_t* info, void* opaque) {
   ucontext_t* context = opaque;
   struct fault* fault = fault_of(signal);
   bool raised_by_processor = info->si_code > 0;
-  if (signal == SIGBUS && raised_by_processor && watch_repair(info->si_addr))
+  if ((signal == SIGBUS || signal == SIGSEGV) && raised_by_processor && watch_repair(signal, info->si_addr))
     return;
   if (pthread_getspecific(membership) && frame_command()) {
     if (signal == NUDGE) {

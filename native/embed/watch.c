@@ -1,5 +1,6 @@
 #include "watch.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -13,6 +14,8 @@ struct watch {
   _Atomic int64_t cut_short;
   _Atomic int64_t start;
   _Atomic int64_t bytes;
+  /* The size of a piece is 0 without a budget. */
+  _Atomic int64_t piece, budget, opened;
   struct watch* older;
 };
 
@@ -31,7 +34,7 @@ int64_t bartj_watch_mapping(int64_t start, int64_t bytes) {
     newest = watch;
   }
   if (watch) {
-    watch->cut_short = 0;
+    watch->cut_short = watch->piece = watch->opened = 0;
     watch->bytes = bytes;
     watch->start = start;
   }
@@ -39,14 +42,54 @@ int64_t bartj_watch_mapping(int64_t start, int64_t bytes) {
   return (int64_t)watch;
 }
 
-bool watch_repair(const void* address) {
+/* A thread that was reading a piece just touches it again. */
+static void close_all(struct watch* watch) {
+  watch->opened = 0;
+  mprotect((void*)watch->start, (size_t)watch->bytes, PROT_NONE);
+  madvise((void*)watch->start, (size_t)watch->bytes, MADV_DONTNEED);
+}
+
+void bartj_watch_budget(int64_t handle, int64_t budget, int64_t piece) {
+  struct watch* watch = (struct watch*)handle;
+  bool first = !watch->piece;
+  if (first)
+    faults_keep(SIGSEGV);
+  watch->budget = budget;
+  watch->piece = piece;
+  if (first || watch->opened > budget)
+    close_all(watch);
+}
+
+static bool open_piece(struct watch* watch, int64_t address) {
+  int64_t piece = watch->piece;
+  int64_t offset = (address - watch->start) / piece * piece;
+  void* start = (void*)(watch->start + offset);
+  size_t bytes = (size_t)(watch->bytes - offset < piece ? watch->bytes - offset : piece);
+  /* Scattered pieces can also use up the number of mappings that a process may have. */
+  if (watch->opened + piece > watch->budget || mprotect(start, bytes, PROT_READ | PROT_WRITE) != 0) {
+    close_all(watch);
+    if (mprotect(start, bytes, PROT_READ | PROT_WRITE) != 0)
+      return false;
+  }
+  watch->opened += piece;
+  return true;
+}
+
+static bool replace_lost_pages(struct watch* watch, int64_t page) {
+  watch->cut_short = 1;
+  return mmap((void*)page, (size_t)(watch->start + watch->bytes - page), PROT_READ | PROT_WRITE,
+              MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) != MAP_FAILED;
+}
+
+bool watch_repair(int signal, const void* address) {
   int64_t page = (int64_t)address / PAGE_BYTES * PAGE_BYTES;
   for (struct watch* watch = newest; watch; watch = watch->older) {
     int64_t start = watch->start, end = start + watch->bytes;
     if (start && page >= start && page < end && watch->start == start) {
-      watch->cut_short = 1;
-      return mmap((void*)page, (size_t)(end - page), PROT_READ | PROT_WRITE,
-                  MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) != MAP_FAILED;
+      int interrupted_errno = errno;
+      bool repaired = signal == SIGBUS ? replace_lost_pages(watch, page) : watch->piece && open_piece(watch, page);
+      errno = interrupted_errno;
+      return repaired;
     }
   }
   return false;

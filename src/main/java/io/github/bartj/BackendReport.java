@@ -42,7 +42,7 @@ public record BackendReport(
   /**
    * One candidate for a role.
    *
-   * @param role {@code blas}, {@code fft} or {@code nufft}
+   * @param role {@code openmp}, {@code blas}, {@code fft} or {@code nufft}
    * @param name its name as a source
    * @param state {@code loaded}, {@code unavailable}, or {@code not needed} as an earlier one
    *     serves

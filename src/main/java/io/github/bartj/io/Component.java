@@ -1,5 +1,6 @@
 package io.github.bartj.io;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.github.bartj.array.Axis;
@@ -87,7 +88,11 @@ enum Component {
         MemorySegment chunk =
             Raw.ALL.asSlice(
                 View.of(packed).address() + start, Math.min(step, packed.nbytes() - start));
-        if (!visitor.visit(chunk.asByteBuffer().order(LITTLE_ENDIAN))) {
+        ByteBuffer elements =
+            MappedFile.isRationed(packed)
+                ? ByteBuffer.wrap(chunk.toArray(JAVA_BYTE))
+                : chunk.asByteBuffer();
+        if (!visitor.visit(elements.order(LITTLE_ENDIAN))) {
           return false;
         }
         MappedFile.forget(packed);

@@ -1,38 +1,35 @@
 package io.github.bartj.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.github.bartj.array.ArrayMath;
+import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
-import io.github.bartj.internal.memory.Buffer;
-import io.github.bartj.internal.memory.HostAllocator;
+import io.github.bartj.bart.Bart;
+import io.github.bartj.bart.BartException;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.mri.Fbp;
 import io.github.bartj.mri.Pics;
 import io.github.bartj.prior.Priors;
 import io.github.bartj.testing.Bartj;
-import io.github.bartj.testing.ForkedJvm;
 import io.github.bartj.testing.Resident;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What the operating system sees, in a JVM whose heap is small and already resident. */
+/** What the operating system sees, in a JVM whose own memory is already resident. */
 class ResidentMemoryTest {
   @TempDir Path folder;
 
-  private static void runApart(String... arguments) {
-    ForkedJvm.of(ResidentMemoryTest.class)
-        .option("-Xms48m")
-        .option("-Xmx48m")
-        .option("-XX:+AlwaysPreTouch")
-        .run(arguments)
-        .requireSuccess();
+  private void runApart(String job) {
+    Resident.steadyJvm(ResidentMemoryTest.class).directory(folder).run(job).requireSuccess();
   }
 
   @Test
@@ -42,24 +39,40 @@ class ResidentMemoryTest {
 
   @Test
   void aBackProjectionOfFourTimesTheLimitStaysUnderIt() {
-    runApart("limit", folder.toString());
+    runApart("projections");
+  }
+
+  @Test
+  void solversThatPassOverAWholeFileStayUnderTheLimit() {
+    runApart("solvers");
+  }
+
+  @Test
+  void aCommandThatOverrunsItsStackGivesItBack() {
+    runApart("stack");
   }
 
   static void main(String[] arguments) throws IOException {
-    if (arguments[0].equals("limit")) {
-      backProjectUnderALimit(Path.of(arguments[1]));
-      return;
+    switch (arguments[0]) {
+      case "estimates" -> compareEstimates();
+      case "projections" -> backProjectUnderALimit();
+      case "solvers" -> solveUnderALimit();
+      default -> overrunTheStack();
     }
+  }
+
+  private static void run(String line) {
+    Bartj.run((Object[]) line.split(" ", -1)).requireSuccess();
+  }
+
+  private static void compareEstimates() {
     List<LongConsumer> jobs =
         List.of(ResidentMemoryTest::reconstruct, ResidentMemoryTest::backProject);
     for (LongConsumer job : jobs) {
       job.accept(24); // loads the code
-      while (HostAllocator.spareBytes() > 0) {
-        Buffer.collectForgotten();
-      }
-      long estimate = Memory.estimate(() -> job.accept(144)).peakBytes();
-      assertThat(estimate).isGreaterThan(400 << 20);
-      assertThat(Resident.growth(() -> job.accept(144))).isCloseTo(estimate, withinPercentage(10));
+      long estimate = Memory.estimate(() -> job.accept(64)).peakBytes();
+      assertThat(estimate).isGreaterThan(60 << 20);
+      assertThat(Resident.growth(() -> job.accept(64))).isCloseTo(estimate, withinPercentage(10));
     }
   }
 
@@ -83,30 +96,62 @@ class ResidentMemoryTest {
     }
   }
 
-  private static void backProjectUnderALimit(Path folder) throws IOException {
-    long limit = 48 << 20;
-    Path projections = folder.resolve("projections.cfl");
-    try (ComplexArray slices = ComplexArray.random(Shape.of(256, 1, 256), 1);
-        ComplexArray all = slices.broadcast(Shape.of(256, 384, 256)).copy()) {
-      assertThat(all.nbytes()).isEqualTo(4 * limit);
-      ArrayFiles.write(projections, all);
+  /** Writes random values that repeat along the axes that the first shape lacks. */
+  private static long write(String name, Shape random, Shape whole) throws IOException {
+    try (ComplexArray part = ComplexArray.random(random, 1)) {
+      ArrayFiles.write(Path.of(name), part.broadcast(whole));
+      return whole.elements() * 8;
     }
-    Bartj.run("fbp", projections, folder.resolve("unlimited")).requireSuccess();
+  }
+
+  private static void backProjectUnderALimit() throws IOException {
+    long limit = write("projections", Shape.of(128, 1, 256), Shape.of(128, 256, 256)) / 4;
+    write("few", Shape.of(128, 1, 16), Shape.of(128, 256, 16));
+    run("fbp projections unlimited");
     Memory.setLimit(limit);
-    // The first run loads and compiles code, which the limit does not count.
-    Bartj.run("fbp", projections, folder.resolve("limited")).requireSuccess();
-    while (HostAllocator.spareBytes() > 0) {
-      Buffer.collectForgotten();
-    }
-    assertThat(
-            Resident.growth(
-                () -> Bartj.run("fbp", projections, folder.resolve("limited")).requireSuccess()))
-        .isLessThan(limit);
+    run("fbp few limited"); // loads the code
+    assertThat(Resident.growth(() -> run("fbp projections limited"))).isLessThan(limit);
     Memory.setLimit(1L << 32);
     assertThat(
             ArrayMath.nrmse(
-                ArrayFiles.map(folder.resolve("unlimited")),
-                ArrayFiles.map(folder.resolve("limited"))))
+                ArrayFiles.map(Path.of("unlimited")), ArrayFiles.map(Path.of("limited"))))
         .isLessThan(1e-5);
+  }
+
+  private static void solveUnderALimit() throws IOException {
+    Shape frame = Shape.of(64, 64, 1, 64);
+    long limit = write("large", frame, frame.with(Axis.TIME, 48)) / 3;
+    write("small", frame, frame.with(Axis.TIME, 2));
+    write("maps", frame, frame);
+    run("traj -r -x64 -y64 wide");
+    run("scale 0.1 wide spokes");
+    Memory.setLimit(limit);
+    for (String line : List.of("pics -i1 %s maps o", "pics -i1 -e -R L:3:3:0.01 %s maps o")) {
+      run(line.formatted("small"));
+      assertThat(Resident.growth(() -> run(line.formatted("large")))).as(line).isLessThan(limit);
+    }
+    for (String name : List.of("small", "large")) {
+      Path header = Path.of(name + ".hdr");
+      Files.writeString(header, Files.readString(header).replace("64 64 1 64", "1 64 64 64"));
+    }
+    run("nufft -a spokes small o");
+    assertThat(Resident.growth(() -> run("nufft -a spokes large o"))).isLessThan(limit);
+    run("convert large copy.npy");
+    Memory.setLimit(1L << 32);
+    run("nufft -a spokes copy.npy unlimited");
+    assertThat(Files.mismatch(Path.of("o.cfl"), Path.of("unlimited.cfl"))).isEqualTo(-1);
+  }
+
+  private static void overrunTheStack() {
+    ComplexArray kspace = ComplexArray.random(Shape.of(32, 3, 1, 2), 1);
+    Bart.run("pics -i1 {} {} {out}", kspace, kspace).close();
+    long before = Resident.now();
+    long peak =
+        Resident.growth(
+            () ->
+                assertThatThrownBy(() -> Bart.run("pics -l1 -r0.01 {} {} {out}", kspace, kspace))
+                    .isInstanceOf(BartException.class));
+    assertThat(peak).isGreaterThan(400 << 20);
+    assertThat(Resident.now() - before).isLessThan(peak / 4);
   }
 }

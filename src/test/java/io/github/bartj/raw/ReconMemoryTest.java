@@ -8,6 +8,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.bart.Bart;
 import io.github.bartj.cli.command.Main;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.memory.Memory;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ReconMemoryTest {
   @TempDir Path folder;
 
+  /** A phantom in the last two axes of space that have a size, with every other line left out. */
   private static ComplexArray undersampled(Shape space, int coils) {
     ComplexArray pattern =
         ComplexArray.generate(
@@ -35,7 +37,29 @@ class ReconMemoryTest {
               boolean central = Math.abs(at[1] - space.size(1) / 2) < 13;
               return new Complex(central || (at[1] + at[2]) % 2 == 0 ? 1 : 0, 0);
             });
-    return ArrayMath.multiply(ComplexArray.random(space.with(Axis.COIL, coils), 1), pattern);
+    boolean flat = space.size(2) == 1;
+    long rows = space.size(flat ? 0 : 1);
+    long columns = space.size(flat ? 1 : 2);
+    ComplexArray image =
+        Bart.run("phantom -s" + coils + " -x" + Math.min(rows, columns) + " {out}").output();
+    ComplexArray padded =
+        Bart.run("resize -c 0 " + rows + " 1 " + columns + " {} {out}", image).output();
+    ComplexArray plane = Bart.run("fft -u 3 {} {out}", padded).output();
+    ComplexArray profile =
+        ComplexArray.generate(
+            flat ? Shape.of() : space.only(Axis.READ),
+            at ->
+                new Complex(
+                    Math.pow(0.2, (double) Math.abs(at[0] - (flat ? 0 : space.size(0) / 2)) / 4),
+                    0));
+    Shape placed = (flat ? space : space.without(Axis.READ)).with(Axis.COIL, coils);
+    try (ComplexArray sampled = ArrayMath.multiply(plane.reshape(placed), pattern)) {
+      return ArrayMath.multiply(sampled, profile);
+    }
+  }
+
+  private static ComplexArray volume(int planes) {
+    return undersampled(Shape.of(planes, 192, 128), 2);
   }
 
   @Test
@@ -74,18 +98,17 @@ class ReconMemoryTest {
 
   @Test
   void aVolumeOfFourTimesTheLimitStaysUnderItWithTheSameImage() throws IOException {
-    long limit = 24 << 20;
-    try (ComplexArray kspace = undersampled(Shape.of(96, 256, 256), 2)) {
+    long limit = 12 << 20;
+    try (ComplexArray kspace = volume(128)) {
       assertThat(kspace.nbytes()).isEqualTo(4 * limit);
       ArrayFiles.write(folder.resolve("large"), kspace);
     }
-    ArrayFiles.write(folder.resolve("small"), undersampled(Shape.of(4, 256, 256), 2));
+    try (ComplexArray kspace = volume(4)) {
+      ArrayFiles.write(folder.resolve("small"), kspace);
+    }
     String growth =
-        ForkedJvm.of(Limited.class)
+        Resident.steadyJvm(Limited.class)
             .env("BARTJ_MEMORY_LIMIT", Long.toString(limit))
-            .option("-Xms32m")
-            .option("-Xmx32m")
-            .option("-XX:+AlwaysPreTouch")
             .directory(folder)
             .run()
             .requireSuccess()
@@ -115,7 +138,7 @@ class ReconMemoryTest {
         .isEqualTo(-1);
   }
 
-  /** The small scan loads the libraries and compiles the code, which the limit does not count. */
+  /** The small scan loads the libraries and the classes, which the limit does not count. */
   static final class Limited {
     public static void main(String[] arguments) {
       recon("small");

@@ -8,12 +8,24 @@ import io.github.bartj.internal.core.Core;
  * huge pages and are reused, because fresh pages cost more than most arithmetic on them.
  */
 public final class HostAllocator {
+  /** What freed blocks may add to the peak, unless the memory limit is so small that it matters. */
+  private static final long MOST_SLACK = 8 << 20;
+
+  private static volatile long slack;
+
   private HostAllocator() {}
 
   /** Returns 0 when there is no room. */
   public static long allocate(long bytes) {
     Core.load();
-    return bartj_h.bartj_alloc(bytes);
+    long wanted = Math.min(MOST_SLACK, MappedFile.window());
+    if (wanted != slack) {
+      MemoryCalls.setSlack(wanted);
+      slack = wanted;
+    }
+    long address = bartj_h.bartj_alloc(bytes);
+    PageBudget.makeRoom(bytes);
+    return address;
   }
 
   /** Takes the same size that the memory was allocated with. */

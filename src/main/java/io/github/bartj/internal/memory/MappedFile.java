@@ -44,7 +44,7 @@ public final class MappedFile {
         throw new IOException(
             folder + ": there is no room for a working file of " + Limit.format(bytes));
       }
-      stream(mapping);
+      mapping.stream();
       return owning(mapping);
     } finally {
       Files.delete(file);
@@ -58,15 +58,15 @@ public final class MappedFile {
   public static void stream(Viewed mapped) {
     Mapping mapping = mappingOf(mapped);
     if (mapping != null) {
-      stream(mapping);
+      mapping.stream();
+      PageBudget.add(mapping);
     }
   }
 
-  private static void stream(Mapping mapping) {
-    mapping.stream();
-    if (mapping.bytes > window()) {
-      PageSweeper.add(mapping);
-    }
+  /** Whether an array's pages appear only when code touches them, which a system call does not. */
+  public static boolean isRationed(Viewed array) {
+    Mapping mapping = mappingOf(array);
+    return mapping != null && PageBudget.has(mapping);
   }
 
   /** Throws if the array is a mapped file that has been cut short. */
@@ -121,7 +121,7 @@ public final class MappedFile {
 
   /**
    * Counts the part of a streamed file that a job is about to use, and forgets it on closing. A job
-   * that has to trade speed for memory leaves the paging to {@link PageSweeper} instead.
+   * that has to trade speed for memory leaves the paging to {@link PageBudget} instead.
    */
   public static Ledger.Span resident(Viewed part) {
     if (!isStreamed(part) || Fit.thrift() != Fit.Thrift.NONE) {
@@ -185,7 +185,7 @@ public final class MappedFile {
         mapping,
         () -> {
           BY_ADDRESS.remove(mapping.address);
-          PageSweeper.remove(mapping);
+          PageBudget.remove(mapping);
           mapping.unmap();
         });
   }

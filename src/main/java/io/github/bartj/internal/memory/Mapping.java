@@ -88,6 +88,13 @@ final class Mapping {
     }
   }
 
+  /** Lets so many bytes be resident, in pieces of a size. */
+  synchronized void setBudget(long budget, long piece) {
+    if (!unmapped) {
+      MemoryCalls.setBudget(watch, budget, piece);
+    }
+  }
+
   synchronized void unmap() {
     unmapped = true;
     Raw.setLong(watch + Long.BYTES, 0);

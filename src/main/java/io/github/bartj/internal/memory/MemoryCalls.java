@@ -15,7 +15,7 @@ import java.lang.invoke.MethodHandle;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 
-/** The native calls behind {@link MappedFile}. */
+/** The native calls behind {@link MappedFile} and {@link HostAllocator}. */
 @SuppressWarnings("restricted")
 final class MemoryCalls {
   static final long MAP_FAILED = -1;
@@ -77,6 +77,24 @@ final class MemoryCalls {
     }
   }
 
+  /** See {@code native/embed/blocks.h}. The core must be loaded. */
+  static void setSlack(long bytes) {
+    try {
+      OfCore.SET_SLACK.invokeExact(bytes);
+    } catch (Throwable e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** See {@code native/embed/watch.h}. */
+  static void setBudget(long watch, long budget, long piece) {
+    try {
+      OfCore.BUDGET.invokeExact(watch, budget, piece);
+    } catch (Throwable e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
   static long mapFile(Path file, long bytes, boolean shared) {
     try (Arena arena = Arena.ofConfined()) {
       Charset charset = Charset.forName(System.getProperty("native.encoding"));
@@ -120,12 +138,19 @@ final class MemoryCalls {
         find("posix_fallocate", FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_LONG));
   }
 
+  /** Calls that only this package makes, and that the core's public header leaves out. */
   private static final class OfCore {
     static final MethodHandle WATCH =
-        Linker.nativeLinker()
-            .downcallHandle(
-                SymbolLookup.libraryLookup(System.mapLibraryName("bartj"), Arena.global())
-                    .findOrThrow("bartj_watch_mapping"),
-                FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
+        bind("bartj_watch_mapping", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
+    static final MethodHandle BUDGET =
+        bind("bartj_watch_budget", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, JAVA_LONG));
+    static final MethodHandle SET_SLACK =
+        bind("bartj_set_slack", FunctionDescriptor.ofVoid(JAVA_LONG));
+
+    private static MethodHandle bind(String name, FunctionDescriptor signature) {
+      SymbolLookup core =
+          SymbolLookup.libraryLookup(System.mapLibraryName("bartj"), Arena.global());
+      return Linker.nativeLinker().downcallHandle(core.findOrThrow(name), signature);
+    }
   }
 }
