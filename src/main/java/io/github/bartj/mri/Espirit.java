@@ -10,6 +10,7 @@ import io.github.bartj.internal.backend.LinearAlgebra;
 import io.github.bartj.internal.kernel.EigenMaps;
 import io.github.bartj.internal.kernel.EigenMaps.Problem;
 import io.github.bartj.internal.kernel.Squares;
+import io.github.bartj.internal.memory.DataCheck;
 import io.github.bartj.internal.memory.Fit;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.MappedFile;
@@ -51,8 +52,9 @@ public final class Espirit {
 
   private final ComplexArray kspace;
   private Shape region = Shape.of(24, 24, 24);
-  private Shape kernel = Shape.of(6, 6, 6);
+  private KernelSize kernel = KernelSize.DEFAULT;
   private int sets = 1;
+  private double leastShare;
   private double threshold = 1e-3;
   private double crop = 0.8;
   private boolean soft;
@@ -83,14 +85,20 @@ public final class Espirit {
     return this;
   }
 
-  /** Sets the kernel's size along every axis; the default is 6. */
+  /** Sets the kernel's size along every axis. The default is 6, or half of a shorter axis. */
   public Espirit kernel(int size) {
     return kernel(Shape.of(size, size, size));
   }
 
   /** Sets the kernel's size along each of the three axes of space. */
   public Espirit kernel(Shape sizes) {
-    kernel = sizes;
+    kernel = new KernelSize(sizes, KernelSize.Rule.EXACT);
+    return this;
+  }
+
+  /** Takes a kernel of this size, or of half the calibration region where that is less. */
+  public Espirit kernelUpTo(int size) {
+    kernel = new KernelSize(Shape.of(size, size, size), KernelSize.Rule.FITS_REGION);
     return this;
   }
 
@@ -111,6 +119,17 @@ public final class Espirit {
               + kspace.size(Axis.COIL));
     }
     sets = count;
+    leastShare = 0;
+    return this;
+  }
+
+  /**
+   * Makes two sets, but spares the time for the second, which is then 0, in each slice where it
+   * would explain less than this share of the calibration region's energy.
+   */
+  public Espirit secondSetAbove(double share) {
+    sets(2);
+    leastShare = share;
     return this;
   }
 
@@ -206,6 +225,13 @@ public final class Espirit {
           values == null ? null : part(values, slice),
           progress);
     }
+    DataCheck.require(
+        ArrayMath.norm(maps) > 0,
+        () ->
+            new IllegalArgumentException(
+                "no eigenvalue reaches the crop value, so the maps of k-space ("
+                    + kspace.shape()
+                    + ") would be all zero; take a smaller kernel or a lower crop value"));
   }
 
   private static ComplexArray part(ComplexArray array, long slice) {
@@ -242,7 +268,7 @@ public final class Espirit {
     }
     progress.accept(0);
     try (ComplexArray centre = Sampling.calibrationRegion(slice, region).copy()) {
-      Shape used = kernelFor(centre.shape());
+      Shape used = kernel.in(centre.shape(), kspace.shape(), region);
       ArrayMath.scale(centre, centre, 1 / ArrayMath.norm(centre));
       Optional<EigenMaps> kernels = Kernels.vector(EigenMaps.class, View.of(maps));
       if (kernels.isEmpty()) {
@@ -254,45 +280,26 @@ public final class Espirit {
               new CalibrationMatrix(centre.shape(), used)
                   .series(centre, threshold, () -> progress.accept(0));
           ComplexArray reference = principalComponent(centre)) {
+        boolean spares =
+            leastShare > 0
+                && values == null
+                && MapProbe.secondShare(
+                        kernels.get(), centre, series, View.of(reference), (float) crop)
+                    < leastShare;
+        if (spares) {
+          maps.slice(Axis.MAPS, 1).fill(0, 0);
+        }
         Problem problem =
             new Problem(
                 View.of(series),
                 View.of(reference),
-                View.of(maps),
+                View.of(spares ? maps.slice(Axis.MAPS, 0) : maps),
                 values == null ? null : View.of(values),
                 (float) crop,
                 soft);
         kernels.get().compute(problem, progress);
       }
     }
-  }
-
-  private Shape kernelFor(Shape centre) {
-    Shape used = kernel.only(kspace.shape().only(Axis.spatial()).axes());
-    for (Axis axis : kspace.shape().only(Axis.spatial()).axes()) {
-      if (centre.size(axis) < Math.max(2, used.size(axis))) {
-        throw new IllegalArgumentException(
-            "the calibration region has size "
-                + centre.size(axis)
-                + " along "
-                + axis.describe()
-                + ", but the kernel has size "
-                + used.size(axis)
-                + "; the region is the fully sampled centre of k-space, up to "
-                + region.size(axis));
-      }
-    }
-    if (used.elements() * centre.size(Axis.COIL) > MAX_KERNEL_ELEMENTS) {
-      throw new IllegalArgumentException(
-          "a kernel of "
-              + used
-              + " for "
-              + centre.size(Axis.COIL)
-              + " coils has more than "
-              + MAX_KERNEL_ELEMENTS
-              + " elements; compress the coils or take a smaller kernel");
-    }
-    return used;
   }
 
   /** The combination of coils with the most signal, against which the phase is fixed. */

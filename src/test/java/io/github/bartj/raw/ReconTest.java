@@ -44,7 +44,7 @@ class ReconTest {
   @Test
   void undersamplingIsSolvedInTheDatasUnits() {
     Recon.Result result = Recon.of(HALF).run();
-    assertThat(result.steps()).containsOnlyKeys(Step.CALIBRATE, Step.SOLVE);
+    assertThat(result.steps()).containsOnlyKeys(Step.CALIBRATE, Step.SOLVE, Step.CHECK);
     assertThat(error(OBJECT, result.image())).isLessThan(0.04);
     ComplexArray faint = Recon.of(ArrayMath.scale(HALF, 1e-9)).run().image();
     assertThat(error(result.image(), ArrayMath.scale(faint, 1e9))).isLessThan(1e-3);
@@ -80,7 +80,8 @@ class ReconTest {
         .isEqualTo(whole.image().toFloatArray());
     // A prior of the user's keeps the planes on the calling thread.
     Recon inTurn = Recon.of(kspace).iterations(20).prior(Priors.wavelet(0.005));
-    assertThat(ArrayMath.nrmse(whole.image(), inTurn.run().image())).isLessThan(1e-3);
+    Recon together = Recon.of(kspace).iterations(20).waveletWeight(0.005);
+    assertThat(ArrayMath.nrmse(together.run().image(), inTurn.run().image())).isLessThan(1e-3);
     Recon cancelled = Recon.of(kspace).onProgress(_ -> Thread.currentThread().interrupt());
     assertThatThrownBy(cancelled::run).isInstanceOf(CancellationException.class);
     assertThat(Thread.interrupted()).isTrue();

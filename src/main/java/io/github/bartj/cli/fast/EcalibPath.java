@@ -12,7 +12,8 @@ import java.util.List;
 final class EcalibPath implements FastPath {
   @Override
   public void run(List<String> arguments, Operands operands) throws NotCovered, IOException {
-    BartOptions options = BartOptions.parse(arguments, "t=", "c=", "k=", "r=", "m=", "S");
+    BartOptions options = BartOptions.parse(arguments, "t=", "c=", "k|K=", "r|R=", "m=", "S", "d=");
+    operands.log().follow(options);
     List<String> names = options.operands(2, 3);
     operands.requireWritable(names.subList(1, names.size()));
     float threshold = options.real("t", 1e-3f);
@@ -32,20 +33,25 @@ final class EcalibPath implements FastPath {
     Espirit espirit = Espirit.of(kspace.slice(Axis.SLICE, 0).slice(Axis.BATCH, 0));
     espirit
         .sets(options.integer("m", 2))
-        .kernel(kernel)
         .region(options.sizes("r", 24))
         .threshold(threshold)
-        .crop(crop);
+        .crop(crop)
+        .onProgress(operands::progress);
+    if (options.has("k")) {
+      espirit.kernel(kernel);
+    }
+    operands.log().print(Log.Level.DEBUG1, "Crop maps... (c = %.2f)", crop);
     if (options.has("S")) {
       espirit.softCrop();
     }
     if (names.size() == 2) {
       operands.output(names.get(1), espirit.run());
-      return;
+    } else {
+      try (Espirit.Result result = espirit.runWithEigenvalues()) {
+        operands.output(names.get(1), result.maps().share());
+        operands.output(names.get(2), result.eigenvalues().share());
+      }
     }
-    try (Espirit.Result result = espirit.runWithEigenvalues()) {
-      operands.output(names.get(1), result.maps().share());
-      operands.output(names.get(2), result.eigenvalues().share());
-    }
+    operands.log().print(Log.Level.DEBUG1, "Done.");
   }
 }

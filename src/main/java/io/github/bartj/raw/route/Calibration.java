@@ -2,25 +2,25 @@ package io.github.bartj.raw.route;
 
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
-import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
-import io.github.bartj.array.Shape;
-import io.github.bartj.mri.CoilCompression;
+import io.github.bartj.mri.Nlinv;
 import io.github.bartj.mri.sampling.DataScale;
-import io.github.bartj.raw.PartialFourier;
 import io.github.bartj.raw.route.Journal.Span;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
 
-/** Coil maps from Cartesian central lines, for a whole grid or for one plane across its readout. */
-final class Calibration implements AutoCloseable {
-  private final ComplexArray lines;
-  private final Shape grid;
-  private final CoilCompression reference;
-
-  /** Takes over the whole readouts of the central lines. */
-  Calibration(ComplexArray lines, Shape grid) {
-    this.reference = CoilCompression.of(lines).keep(1);
-    this.lines = lines;
-    this.grid = grid;
+/** The central lines of a Cartesian slice, and the models of its coils that follow from them. */
+record Calibration(ComplexArray lines, Cut cut, CoilMaps maps) implements AutoCloseable {
+  /** Also settles the slice's compression. */
+  static Calibration of(GridFrame first, Cut cut) throws IOException {
+    try (ComplexArray all = CalibrationLines.find(first, cut)) {
+      first.slice().chooseCompression(all);
+      try (ComplexArray fewer = first.slice().compress(all)) {
+        CoilMaps maps = CoilMaps.of(fewer);
+        return new Calibration(fewer.share(), cut, maps);
+      }
+    }
   }
 
   /**
@@ -28,44 +28,48 @@ final class Calibration implements AutoCloseable {
    * calibration lines, times the ratio of both where both were measured.
    */
   double brightness(ComplexArray centre) {
+    ComplexArray same = lines.centre(centre.shape());
     try (ComplexArray common = Coverage.sampled(centre, Axis.COIL);
-        ComplexArray own = Coverage.sampled(lines, Axis.COIL)) {
+        ComplexArray own = Coverage.sampled(same, Axis.COIL)) {
       ArrayMath.multiply(common, common, own);
-      double norm = normWhere(lines, common);
-      return norm > 0 ? DataScale.ofKspace(lines) * normWhere(centre, common) / norm : 0;
+      double norm = normWhere(same, common);
+      return norm > 0 ? DataScale.ofKspace(same) * normWhere(centre, common) / norm : 0;
     }
+  }
+
+  /** The models of one plane, or of the whole frame, in the order in which they are tried. */
+  List<Model> models(int plane, GridSamples samples) {
+    return List.of(
+        new Model("ESPIRiT", true, span -> shared(plane, samples, CoilMaps.Setting.USUAL, span)),
+        new Model("maps of the frame's own", false, span -> own(samples, span)),
+        new Model(
+            "a smaller kernel", true, span -> shared(plane, samples, CoilMaps.Setting.SMALL, span)),
+        new Model("NLINV's maps", false, span -> maps.nlinv(Nlinv.of(samples.kspace()), span)));
+  }
+
+  @Override
+  public void close() {
+    lines.close();
+  }
+
+  private Optional<ComplexArray> shared(
+      int plane, GridSamples samples, CoilMaps.Setting setting, Span span) {
+    try (ComplexArray own = cut.transformed(lines, plane)) {
+      return maps.espirit(own, samples.grid(), samples.noise(), setting, span);
+    }
+  }
+
+  /** For a frame whose contrast, or a patient whose position, is not that of the shared lines. */
+  private Optional<ComplexArray> own(GridSamples samples, Span span) {
+    ComplexArray kspace = samples.kspace();
+    return Coverage.hasFullCentre(kspace, CalibrationLines.LEAST_CENTRE)
+        ? maps.espirit(kspace, samples.grid(), samples.noise(), CoilMaps.Setting.USUAL, span)
+        : Optional.empty();
   }
 
   private static double normWhere(ComplexArray kspace, ComplexArray pattern) {
     try (ComplexArray energy = ArrayMath.rss(kspace, Axis.COIL)) {
       return ArrayMath.norm(ArrayMath.multiply(energy, energy, pattern));
     }
-  }
-
-  ComplexArray whole(Span span) {
-    return Slice.espirit(lines, grid, span);
-  }
-
-  ComplexArray plane(long x, Span span) {
-    long size = lines.size(Axis.READ);
-    long centre = size / 2;
-    double slope = 2 * Math.PI * (double) (x - centre) / (double) size;
-    // One row of the inverse transform along the readout, which spares a second copy of the lines.
-    try (ComplexArray wave =
-            ComplexArray.generate(
-                Shape.of(size), at -> Complex.polar(1, slope * (double) (at[0] - centre)));
-        ComplexArray centreOfPlane = ComplexArray.allocate(lines.shape().without(Axis.READ));
-        ComplexArray maps =
-            Slice.espirit(
-                ArrayMath.multiply(centreOfPlane, lines, wave), grid.without(Axis.READ), span);
-        ComplexArray phase = reference.apply(maps)) {
-      // One virtual coil sets the phase in every plane, which keeps it smooth along the readout.
-      return ArrayMath.multiplyConjugate(maps, maps, PartialFourier.keepPhase(phase)).share();
-    }
-  }
-
-  @Override
-  public void close() {
-    lines.close();
   }
 }

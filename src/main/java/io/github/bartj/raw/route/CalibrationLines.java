@@ -1,64 +1,114 @@
 package io.github.bartj.raw.route;
 
-import static io.github.bartj.raw.route.Slice.CENTRE;
-
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
-import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.Unsettled;
 import io.github.bartj.mri.Nlinv;
-import io.github.bartj.raw.Scan.Part;
-import io.github.bartj.raw.source.Region;
+import io.github.bartj.raw.source.Part;
+import io.github.bartj.raw.source.Reading;
 import java.io.IOException;
+import java.util.Optional;
 
 /** Chooses the central lines from which a Cartesian slice gets its coil maps. */
 final class CalibrationLines {
   /** The fewest central lines from which ESPIRiT gives maps worth having. */
-  private static final int LEAST_CENTRE = 10;
+  static final int LEAST_CENTRE = 10;
 
   private static final int LEAST_CENTRE_TO_COMPLETE = 3;
   private static final int COMPLETING_STEPS = 11;
+  private static final int SURVEYED_FRAMES = 8;
 
   private CalibrationLines() {}
 
-  /** Separate calibration lines, else the first frame's centre, else the frames' mean centre. */
-  static ComplexArray find(Slice slice, Slabs first) throws IOException {
-    Plan plan = slice.plan;
-    Journal journal = slice.journal;
-    if (plan.source().hasSeparateCalibration()) {
-      try (Slabs separate = new Slabs(plan, Part.CALIBRATION, slice.frames().iterator().next())) {
-        journal.note(Stage.CALIBRATE, "ESPIRiT on the separate calibration lines");
-        return separate.centre(CENTRE);
+  /** Settles the slice's compression by a frame's own central lines, for want of a calibration. */
+  static void chooseCompression(GridFrame frame) {
+    Slice slice = frame.slice();
+    Reading<Slice> choice =
+        () -> {
+          try (ComplexArray lines = frame.slabs().centre(Cut.NONE.centre(frame.slabs().shape()))) {
+            slice.chooseCompression(lines);
+            return slice;
+          }
+        };
+    if (slice.awaitsCompression()) {
+      var _ = slice.plan.source().inspect(choice);
+    }
+  }
+
+  /** Separate calibration lines, else a frame's own centre, else what the frames have together. */
+  static ComplexArray find(GridFrame first, Cut cut) throws IOException {
+    Slice slice = first.slice();
+    Shape box = cut.centre(first.slabs().shape());
+    if (slice.plan.source().hasSeparateCalibration()) {
+      try (Slabs separate = new Slabs(slice.plan, Part.CALIBRATION, first.position())) {
+        slice.journal.note(Stage.CALIBRATE, "ESPIRiT on the separate calibration lines");
+        return separate.centre(box);
       }
     }
-    try (ComplexArray own = first.centre(CENTRE)) {
-      if (hasFullCentre(own, LEAST_CENTRE)) {
-        journal.note(Stage.CALIBRATE, "ESPIRiT on the centre of k-space");
+    try (ComplexArray own = strongest(first, box)) {
+      if (Coverage.hasFullCentre(own, LEAST_CENTRE)) {
+        slice.journal.note(Stage.CALIBRATE, "ESPIRiT on the centre of k-space");
         return own.share();
       }
-      try (ComplexArray mean = meanCentre(slice, own.shape())) {
-        if (hasFullCentre(mean, LEAST_CENTRE)) {
-          journal.note(Stage.CALIBRATE, "ESPIRiT on the mean of " + slice.frameCount() + " frames");
-          return mean.share();
-        }
-        if (!hasFullCentre(mean, LEAST_CENTRE_TO_COMPLETE)) {
-          throw new IllegalArgumentException(
-              "k-space ("
-                  + slice.region.size()
-                  + ") is undersampled and lacks the "
-                  + LEAST_CENTRE_TO_COMPLETE
-                  + " adjacent central lines that coil maps need at least; give maps");
-        }
-        journal.note(Stage.CALIBRATE, "ESPIRiT on the centre of k-space, completed by NLINV");
-        return completed(mean);
+      Optional<ComplexArray> together = new Turns(slice, cut, box).lines(first);
+      if (together.isPresent()) {
+        return together.get();
       }
+      if (!Coverage.hasFullCentre(own, LEAST_CENTRE_TO_COMPLETE)) {
+        throw new Unsettled(
+            "k-space ("
+                + slice.region.size()
+                + ") is undersampled and lacks the "
+                + LEAST_CENTRE_TO_COMPLETE
+                + " adjacent central lines that coil maps need at least; give maps",
+            "maps");
+      }
+      slice.journal.note(Stage.CALIBRATE, "ESPIRiT on the centre of k-space, completed by NLINV");
+      return cut.axis().filter(axis -> axis != Axis.READ).isEmpty()
+          ? completed(own)
+          : completedInPlanes(own, cut.axis().get());
+    }
+  }
+
+  static ComplexArray centre(Slice slice, long frame, Shape box) throws IOException {
+    try (Slabs slabs = new Slabs(slice.plan, Part.KSPACE, slice.frame(frame))) {
+      return slabs.centre(box);
+    }
+  }
+
+  /** The first frame may be the one whose signal an inversion pulse has nulled. */
+  private static ComplexArray strongest(GridFrame first, Shape box) throws IOException {
+    long frames = first.slice().frameCount();
+    ComplexArray best = first.slabs().centre(box);
+    try {
+      long step = Math.ceilDiv(frames, SURVEYED_FRAMES);
+      for (long frame = frames - 1; frame > 0; frame -= step) {
+        try (ComplexArray other = centre(first.slice(), frame, box)) {
+          boolean full = Coverage.hasFullCentre(other, LEAST_CENTRE);
+          boolean stronger = ArrayMath.norm(other) > 2 * ArrayMath.norm(best);
+          if (full == Coverage.hasFullCentre(best, LEAST_CENTRE) ? stronger : full) {
+            best.copyFrom(other);
+          }
+        }
+      }
+      return best.share();
+    } finally {
+      best.close();
+    }
+  }
+
+  private static ComplexArray completedInPlanes(ComplexArray lines, Axis axis) {
+    try (ComplexArray planes = Transforms.toImage(lines.copy(), axis);
+        ComplexArray full = completed(planes.transpose(axis, Axis.SLICE))) {
+      return Transforms.toKspace(planes.copyFrom(full.transpose(axis, Axis.SLICE)), axis).share();
     }
   }
 
   /** Fills the gaps of the central lines. NLINV's maps have detail in proportion to its grid. */
   private static ComplexArray completed(ComplexArray lines) {
-    Shape small = lines.shape().with(Axis.READ, Math.min(CENTRE, lines.size(Axis.READ)));
+    Shape small = lines.shape().with(Axis.READ, Math.min(Slice.CENTRE, lines.size(Axis.READ)));
     Axis[] axes = small.only(Axis.spatial()).axes();
     Shape grid = small;
     for (Axis axis : axes) {
@@ -69,32 +119,6 @@ final class CalibrationLines {
         ComplexArray coils = ArrayMath.multiply(factors.image(), factors.maps())) {
       return ArrayMath.resize(
           Transforms.toKspace(coils, Axis.spatial()).centre(small), lines.shape());
-    }
-  }
-
-  private static ComplexArray meanCentre(Slice slice, Shape shape) throws IOException {
-    try (ComplexArray sums = ComplexArray.zeros(shape);
-        ComplexArray counts = ComplexArray.zeros(shape.without(Axis.COIL))) {
-      for (Region frame : slice.frames()) {
-        try (Slabs slabs = new Slabs(slice.plan, Part.KSPACE, frame);
-            ComplexArray lines = slabs.centre(CENTRE);
-            ComplexArray sampled = Coverage.sampled(lines, Axis.COIL)) {
-          ArrayMath.combine(sums, 1, sums, 1, lines);
-          ArrayMath.combine(counts, 1, counts, 1, sampled);
-        }
-      }
-      return ArrayMath.divide(sums, counts);
-    }
-  }
-
-  private static boolean hasFullCentre(ComplexArray lines, int size) {
-    Shape box = lines.shape();
-    for (Axis axis : Axis.spatial()) {
-      box = box.with(axis, Math.min(size, box.size(axis)));
-    }
-    try (ComplexArray sampled = Coverage.sampled(lines.centre(box), Axis.COIL)) {
-      return Ledger.skipsWork()
-          || ArrayMath.realDot(sampled, sampled) == (double) sampled.shape().elements();
     }
   }
 }

@@ -1,6 +1,5 @@
 package io.github.bartj.raw.route;
 
-import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
@@ -14,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** What the user of a {@code Recon} has set. Null and 0 leave the choice to the data. */
 public final class Choices {
   public static final String AUTO = "auto";
+  static final String DIRECT = "direct";
+  static final String SENSE = "sense";
 
   public final Set<Stage> skipped = EnumSet.noneOf(Stage.class);
   public String method = AUTO;
@@ -22,7 +23,6 @@ public final class Choices {
   public long block = Long.MAX_VALUE;
   public DoubleConsumer listener = _ -> {};
   public @Nullable Double weight;
-  public @Nullable Axis coilAxis;
   public @Nullable ComplexArray noise;
   public @Nullable ComplexArray maps;
   public @Nullable Prior prior;
@@ -34,9 +34,8 @@ public final class Choices {
     return !skipped.contains(step);
   }
 
-  /** Whether to go without coil maps and a solver, given whether the data would allow that. */
-  boolean direct(boolean suitable) {
-    boolean solverAskedFor = maps != null || prior != null || weight != null || iterations > 0;
-    return method.equals("direct") || (method.equals(AUTO) && suitable && !solverAskedFor);
+  /** Whether something is set that only a solver would use. */
+  boolean setsSolver() {
+    return maps != null || prior != null || weight != null || iterations > 0;
   }
 }

@@ -2,14 +2,19 @@ package io.github.bartj.raw.route;
 
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
+import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.Raw;
+import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.parallel.Pool;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 
 /** Which part of Cartesian k-space was sampled, gathered a few partitions at a time. */
-public final class Coverage {
+final class Coverage {
   /** Simulated and quantised data hold a few true zeros. */
   private static final double ALL = 0.998;
 
@@ -22,13 +27,18 @@ public final class Coverage {
   private final long[] from = {Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE};
   private final long[] to = new long[3];
   private double samples;
-  private double lines;
+
+  /** For the first two axes, how many of the rows along it hold a sample. */
+  private final double[] rows = new double[2];
+
+  /** Of a volume, the rows across the partitions that hold a sample. */
+  private final BitSet columns = new BitSet();
 
   Coverage(Shape shape) {
     grid = shape.only(Axis.spatial());
   }
 
-  public static Coverage of(ComplexArray kspace) {
+  static Coverage of(ComplexArray kspace) {
     Coverage coverage = new Coverage(kspace.shape());
     coverage.add(kspace, 0);
     return coverage;
@@ -38,7 +48,10 @@ public final class Coverage {
     try (ComplexArray pattern = sampled(slab, slab.shape().without(Axis.spatial()).axes());
         ComplexArray linePattern = sampled(pattern, Axis.READ)) {
       samples += ArrayMath.realDot(pattern, pattern);
-      lines += ArrayMath.realDot(linePattern, linePattern);
+      if (grid.axes().length == 3) {
+        rows[0] += ArrayMath.realDot(linePattern, linePattern);
+        addRows(pattern);
+      }
       extend(Axis.READ, pattern, 0);
       extend(Axis.PHASE1, linePattern, 0);
       extend(Axis.PHASE2, linePattern, firstPartition);
@@ -48,19 +61,21 @@ public final class Coverage {
       Arrays.fill(from, 0);
       Arrays.setAll(to, grid::size);
       samples = (double) grid.elements() / 2;
-      lines = samples / span(Axis.READ);
+      rows[0] = samples / span(Axis.READ);
+      rows[1] = samples;
+      columns.set(0, Math.toIntExact(grid.without(Axis.PHASE2).elements()));
     }
   }
 
-  public boolean isEmpty() {
+  boolean isEmpty() {
     return samples == 0;
   }
 
-  public long from(Axis axis) {
+  long from(Axis axis) {
     return from[axis.index()];
   }
 
-  public long to(Axis axis) {
+  long to(Axis axis) {
     return to[axis.index()];
   }
 
@@ -73,28 +88,59 @@ public final class Coverage {
     return !isEmpty() && density() >= ALL;
   }
 
-  /** Whether this is a volume whose positions along the readout are problems of their own. */
-  boolean separates() {
-    return grid.axes().length == 3
-        && samples >= ALL * lines * span(Axis.READ)
-        && !isPartial(Axis.READ);
+  /** Whether this is a volume whose positions along an axis are problems of their own. */
+  boolean separatesAlong(Axis axis) {
+    double count = axis == Axis.PHASE2 ? columns.cardinality() : rows[axis.index()];
+    return grid.axes().length == 3 && samples >= ALL * count * span(axis) && !isPartial(axis);
+  }
+
+  /** Returns 1 in the outer part of the sampled k-space, for an array with some of its axes. */
+  ComplexArray outer(Shape shape) {
+    ComplexArray squares = ComplexArray.zeros(shape);
+    for (Axis axis : shape.axes()) {
+      long centre = grid.size(axis) / 2;
+      double edge = Samples.OUTER * Math.max(1, span(axis) - 1 - (double) overlap(axis));
+      try (ComplexArray own =
+          ComplexArray.generate(
+              shape.only(axis),
+              at -> new Complex(Math.pow((double) (at[axis.index()] - centre) / edge, 2), 0))) {
+        ArrayMath.combine(squares, 1, squares, 1, own);
+      }
+    }
+    return ArrayMath.nonZero(squares, ArrayMath.softThreshold(squares, squares, 1));
+  }
+
+  /** Whether the central box of at most this size has no gap. An estimate takes it to have none. */
+  static boolean hasFullCentre(ComplexArray kspace, int size) {
+    Shape box = kspace.shape();
+    for (Axis axis : Axis.spatial()) {
+      box = box.with(axis, Math.min(size, box.size(axis)));
+    }
+    try (ComplexArray sampled = sampled(kspace.centre(box), Axis.COIL)) {
+      return Ledger.skipsWork()
+          || ArrayMath.realDot(sampled, sampled) == (double) sampled.shape().elements();
+    }
   }
 
   /** The axes along which one side of k-space was cut short. */
-  public List<Axis> partialAxes() {
+  List<Axis> partialAxes() {
     return Arrays.stream(Axis.spatial()).filter(this::isPartial).toList();
   }
 
   /** How far the samples reach on both sides of the centre. */
-  public long overlap(Axis axis) {
+  long overlap(Axis axis) {
     long centre = grid.size(axis) / 2;
     return Math.min(centre - from(axis), to(axis) - 1 - centre);
   }
 
   /** A view of the box around the samples. An axis of size 1 is left alone. */
-  public ComplexArray box(ComplexArray kspace) {
+  ComplexArray box(ComplexArray kspace) {
+    return box(kspace, Axis.spatial());
+  }
+
+  ComplexArray box(ComplexArray kspace, Axis... axes) {
     ComplexArray view = kspace;
-    for (Axis axis : kspace.shape().only(Axis.spatial()).axes()) {
+    for (Axis axis : kspace.shape().only(axes).axes()) {
       view = view.range(axis, from(axis), to(axis));
     }
     return view;
@@ -109,6 +155,24 @@ public final class Coverage {
 
   private double span(Axis axis) {
     return (double) (to(axis) - from(axis));
+  }
+
+  private void addRows(ComplexArray pattern) {
+    try (ComplexArray acrossLines = sampled(pattern, Axis.PHASE1);
+        ComplexArray acrossPartitions = sampled(pattern, Axis.PHASE2)) {
+      rows[1] += ArrayMath.realDot(acrossLines, acrossLines);
+      // Without a copy on the heap, which a volume's many slabs would churn.
+      long first = View.of(acrossPartitions).address();
+      int count = Math.toIntExact(acrossPartitions.shape().elements());
+      Pool.alone(
+          () -> {
+            for (int i = 0; i < count; i++) {
+              if (Raw.getFloat(first + (long) i * View.ELEMENT) != 0) {
+                columns.set(i);
+              }
+            }
+          });
+    }
   }
 
   private void extend(Axis axis, ComplexArray pattern, long offset) {

@@ -3,13 +3,18 @@ package io.github.bartj.raw.route;
 import io.github.bartj.internal.parallel.Cancellation;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.DoubleConsumer;
 
 /** What a run has done: the steps for its summary, and how far it has come. */
 public final class Journal {
   private final Map<Stage, String> steps = new EnumMap<>(Stage.class);
   private final DoubleConsumer listener;
+  private final Set<String> remarks = new TreeSet<>();
+  private Residual residual = Residual.NONE;
   private double reported;
 
   /** A stretch of the whole run, whose own progress goes from 0 to 1. */
@@ -47,8 +52,28 @@ public final class Journal {
                 : first);
   }
 
+  /** Adds a piece to the check's line, which covers the whole image. */
+  void note(Outcome outcome) {
+    residual = residual.plus(outcome.residual());
+    remarks.addAll(outcome.remarks());
+  }
+
   public Map<Stage, String> steps() {
-    return Collections.unmodifiableMap(steps);
+    Map<Stage, String> all = new EnumMap<>(steps);
+    if (!remarks.isEmpty()) {
+      all.computeIfPresent(
+          Stage.SOLVE, (_, text) -> text + "; where needed, " + String.join(" and ", remarks));
+    }
+    if (residual.data().total() > 0) {
+      all.put(
+          Stage.CHECK,
+          String.format(
+              Locale.ROOT,
+              "the image misses %.1f %% of the samples' norm, %.1f %% without their noise",
+              100 * residual.size(),
+              100 * residual.misfit()));
+    }
+    return Collections.unmodifiableMap(all);
   }
 
   private void report(double fraction) {

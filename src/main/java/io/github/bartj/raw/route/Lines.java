@@ -5,9 +5,9 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.mri.Whitening;
-import io.github.bartj.raw.GhostCorrection;
-import io.github.bartj.raw.RampSampling;
-import io.github.bartj.raw.Scan.Part;
+import io.github.bartj.raw.source.GhostPhase;
+import io.github.bartj.raw.source.Part;
+import io.github.bartj.raw.source.Ramps;
 import io.github.bartj.raw.source.Region;
 import io.github.bartj.raw.source.Source;
 import java.io.IOException;
@@ -78,13 +78,13 @@ final class Lines {
     }
     try (ComplexArray directions = alternating.get();
         ComplexArray lines = regridded(part, region)) {
-      Optional<GhostCorrection> correction = ghostCorrection(part, region);
+      Optional<GhostPhase> correction = ghostCorrection(part, region);
       return correction.isEmpty() ? lines.share() : correction.get().apply(lines, directions);
     }
   }
 
   private ComplexArray regridded(Part part, Region region) throws IOException {
-    RampSampling ramps = source.encoding().ramps();
+    Ramps ramps = source.encoding().rampTiming();
     if (ramps == null) {
       return checked(part, region);
     }
@@ -92,7 +92,7 @@ final class Lines {
     return replace(checked(part, region), ramps::regrid);
   }
 
-  private Optional<GhostCorrection> ghostCorrection(Part part, Region region) throws IOException {
+  private Optional<GhostPhase> ghostCorrection(Part part, Region region) throws IOException {
     Part own = Part.CALIBRATION_PHASE_CORRECTION;
     Part used =
         part == Part.CALIBRATION && source.shape(own).isPresent() ? own : Part.PHASE_CORRECTION;
@@ -106,7 +106,7 @@ final class Lines {
     try (ComplexArray directions = alternating.get();
         ComplexArray lines = regridded(used, box.orElseThrow())) {
       journal.note(Stage.GHOSTS, "linear phase from " + lines.size(Axis.PHASE1) + " lines");
-      return Optional.of(GhostCorrection.estimate(lines, directions));
+      return Optional.of(GhostPhase.estimate(lines, directions));
     }
   }
 

@@ -40,7 +40,7 @@ record Plan(
     Encoding encoding = source.encoding();
     Lines lines = source.inspect(() -> new Lines(source, choices, journal));
     if (choices.trajectory != null || !encoding.cartesian()) {
-      Shape matrix = NonCartesianSlice.matrix(source, choices);
+      Shape matrix = TrajectoryReader.matrix(source, choices);
       return new Plan(source, choices, journal, lines, false, matrix, matrix, matrix);
     }
     Shape matrix = choices.matrix != null ? choices.matrix : encoding.matrix();

@@ -5,6 +5,7 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.DataCheck;
 import io.github.bartj.internal.memory.Ledger;
+import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.io.Geometry;
 import io.github.bartj.raw.source.Region;
 import io.github.bartj.raw.source.Source;
@@ -51,20 +52,25 @@ public final class Reconstruction {
     long pieces = image.shape().without(Axis.spatial()).elements();
     long done = 0;
     boolean anySamples = false;
-    for (Region region : all.split(Plan.sliceAxes())) {
-      try (Slice slice =
-          plan.cartesian()
-              ? new CartesianSlice(plan, region)
-              : new NonCartesianSlice(plan, region)) {
-        for (Region frame : slice.frames()) {
-          ComplexArray target = new Region(frame.within(all).start(), plan.matrix()).of(image);
-          Journal.Span span = plan.journal().all().share(done++, pieces);
-          if (slice.reconstruct(frame, target, span)) {
-            anySamples = true;
-          } else {
-            target.fill(0, 0);
+    try (Workspace owner = new Workspace()) {
+      Frame.Reader reader =
+          plan.cartesian() ? GridFrame::read : owner.own(new TrajectoryReader(plan));
+      for (Region region : all.split(Plan.sliceAxes())) {
+        try (Slice slice = new Slice(plan, region)) {
+          Routes routes = new Routes(slice);
+          for (Region position : slice.frames()) {
+            ComplexArray target = new Region(position.within(all).start(), plan.matrix()).of(image);
+            Journal.Span span = plan.journal().all().share(done++, pieces);
+            try (Frame frame = reader.read(slice, position).orElse(null)) {
+              if (frame == null) {
+                target.fill(0, 0);
+              } else {
+                routes.reconstruct(frame, target, span);
+                anySamples = true;
+              }
+            }
+            span.reach(1);
           }
-          span.reach(1);
         }
       }
     }

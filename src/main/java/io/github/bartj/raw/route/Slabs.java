@@ -5,8 +5,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Rounds;
-import io.github.bartj.raw.Oversampling;
-import io.github.bartj.raw.Scan.Part;
+import io.github.bartj.raw.source.Part;
 import io.github.bartj.raw.source.Region;
 import io.github.bartj.raw.source.Source;
 import java.io.IOException;
@@ -56,13 +55,12 @@ final class Slabs implements AutoCloseable {
     }
   }
 
-  /** Returns the whole readouts of at most this many lines and partitions about the centre. */
-  ComplexArray centre(long size) throws IOException {
+  /** Returns a box about the centre. */
+  ComplexArray centre(Shape kept) throws IOException {
     Shape shape = shape();
-    long partitions = Math.min(size, shape.size(Axis.PHASE2));
+    long partitions = kept.size(Axis.PHASE2);
     long first = shape.size(Axis.PHASE2) / 2 - partitions / 2;
-    Shape kept = shape.with(Axis.PHASE1, Math.min(size, shape.size(Axis.PHASE1)));
-    try (ComplexArray centre = ComplexArray.allocate(kept.with(Axis.PHASE2, partitions))) {
+    try (ComplexArray centre = ComplexArray.allocate(kept)) {
       for (long from = 0; from < partitions; from += thickness()) {
         long to = Math.min(from + thickness(), partitions);
         try (ComplexArray slab = read(first + from, first + to)) {
@@ -113,7 +111,7 @@ final class Slabs implements AutoCloseable {
       lines = Lines.replace(lines, smaller -> ArrayMath.resize(smaller, padded));
     }
     if (wanted.size(Axis.READ) < padded.size(Axis.READ)) {
-      lines = Lines.replace(lines, wide -> Oversampling.remove(wide, wanted.size(Axis.READ)));
+      lines = Lines.replace(lines, wide -> Transforms.narrowed(wide, wanted.size(Axis.READ)));
     }
     if (end - first == to - from) {
       return lines;

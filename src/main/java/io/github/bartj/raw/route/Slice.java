@@ -6,33 +6,24 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Fit;
-import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.mri.CoilCompression;
-import io.github.bartj.mri.Espirit;
-import io.github.bartj.mri.Pics;
-import io.github.bartj.prior.Priors;
-import io.github.bartj.raw.route.Journal.Span;
 import io.github.bartj.raw.source.Reading;
 import io.github.bartj.raw.source.Region;
-import java.io.IOException;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The reconstruction of one slice or slab. Its frames and echoes share one coil compression and one
- * set of maps, so that their phases can be compared.
+ * One slice or slab. Its frames and echoes share one coil compression and one calibration, so that
+ * their phases can be compared.
  */
-abstract class Slice implements AutoCloseable {
+final class Slice implements AutoCloseable {
   /** The lines about the centre of k-space that are kept for calibration. */
   static final int CENTRE = 24;
 
-  /** The share of a frame's time that calibration takes, for reporting progress. */
-  static final double CALIBRATING = 0.3;
-
-  private static final double WEIGHT = 0.005;
   private static final int FEW_COILS = 12;
   private static final double KEPT_ENERGY = 0.999;
 
@@ -40,7 +31,11 @@ abstract class Slice implements AutoCloseable {
   final Choices choices;
   final Journal journal;
   final Region region;
+
+  /** What lives as long as the slice does. */
   final Workspace owned = new Workspace();
+
+  private boolean compressionChosen;
   private @Nullable CoilCompression compression;
 
   Slice(Plan plan, Region region) {
@@ -49,9 +44,6 @@ abstract class Slice implements AutoCloseable {
     this.journal = plan.journal();
     this.region = region;
   }
-
-  /** Writes one frame's image, and returns false if the frame has no samples. */
-  abstract boolean reconstruct(Region frame, ComplexArray image, Span span) throws IOException;
 
   @Override
   public void close() {
@@ -66,25 +58,43 @@ abstract class Slice implements AutoCloseable {
     return region.size().only(Plan.frameAxes(region.size())).elements();
   }
 
+  /** The frame with this number in the order of {@link #frames}. */
+  Region frame(long number) {
+    Shape counts = region.size().only(Plan.frameAxes(region.size()));
+    long[] indices = counts.indices(number);
+    Region frame = region;
+    for (Axis axis : counts.axes()) {
+      frame = frame.range(axis, indices[axis.index()], indices[axis.index()] + 1);
+    }
+    return frame;
+  }
+
+  /** Whether {@link #chooseCompression} would look at its samples. */
+  boolean awaitsCompression() {
+    return !compressionChosen
+        && choices.wants(Stage.COMPRESS)
+        && (choices.virtualCoils > 0 || plan.coils() > FEW_COILS);
+  }
+
+  /** The first call settles the compression of all frames. */
   void chooseCompression(ComplexArray samples) {
-    int coils = plan.coils();
-    if (!choices.wants(Stage.COMPRESS) || (choices.virtualCoils == 0 && coils <= FEW_COILS)) {
+    if (!awaitsCompression()) {
       return;
     }
+    compressionChosen = true;
     CoilCompression all = CoilCompression.of(samples);
     int kept =
         choices.virtualCoils > 0
             ? choices.virtualCoils
-            : Ledger.skipsWork() ? coils : Math.max(FEW_COILS, all.keepEnergy(KEPT_ENERGY).coils());
-    if (kept < coils) {
+            : Math.max(FEW_COILS, all.keepEnergy(KEPT_ENERGY).coils());
+    if (kept < plan.coils()) {
       compression = all.keep(kept);
-
       journal.note(
           Stage.COMPRESS,
           String.format(
               Locale.ROOT,
               "%d to %d coils, with %.2f %% of the energy",
-              coils,
+              plan.coils(),
               kept,
               100 * compression.energy()));
     }
@@ -99,35 +109,33 @@ abstract class Slice implements AutoCloseable {
     return compression == null ? plan.coils() : compression.coils();
   }
 
-  /** The maps that need no calibration: the user's, or 1 for a single coil. */
-  @Nullable ComplexArray knownMaps() {
+  /** Whether the maps must come from the samples. */
+  boolean calibrates() {
+    return choices.maps == null && plan.coils() > 1;
+  }
+
+  /** The user's maps for this slice, with the coils mixed as k-space's are. */
+  Optional<ComplexArray> givenMaps() {
     ComplexArray given = choices.maps;
-    Shape expected = plan.solved().with(Axis.COIL, plan.coils());
     if (given == null) {
-      return plan.coils() == 1 ? ComplexArray.ones(expected) : null;
+      return Optional.empty();
     }
-    given.shape().without(Plan.sliceAxes()).require(expected, "the array of maps");
+    Shape expected = plan.solved().with(Axis.COIL, plan.coils());
+    Shape found = given.shape().without(Plan.sliceAxes()).without(Axis.MAPS);
+    found.require(expected, "the array of maps");
     Shape slices = plan.source().shape().only(Plan.sliceAxes());
     given.shape().only(Plan.sliceAxes()).requireBroadcastsTo(slices, "the maps", "k-space");
     journal.note(Stage.CALIBRATE, "the given maps");
-    try (ComplexArray own =
-        region.in(given.shape(), plan.source().shape()).of(given).to(Device.cpu())) {
-      return Lines.replace(plan.lines().whiten(own), this::compress);
-    }
-  }
-
-  /** ESPIRiT's maps on a grid, from the centre of its k-space. */
-  static ComplexArray espirit(ComplexArray centre, Shape grid, Span span) {
-    Shape shape = grid.with(Axis.COIL, centre.size(Axis.COIL));
-    try (ComplexArray padded =
-        centre.shape().equals(shape) ? centre.contiguous() : ArrayMath.resize(centre, shape)) {
-      return Espirit.of(padded).onProgress(span::reach).run();
+    Region box = region.in(given.shape().without(Axis.MAPS), plan.source().shape());
+    Shape allSets = box.size().with(Axis.MAPS, given.size(Axis.MAPS));
+    try (ComplexArray own = new Region(box.start(), allSets).of(given).to(Device.cpu())) {
+      return Optional.of(owned.own(Lines.replace(plan.lines().whiten(own), this::compress)));
     }
   }
 
   /**
    * Runs a frame's job so many of its parts at a time as fit the memory limit, or refuses it. The
-   * job is rehearsed first, so it must not keep what it makes, but return it.
+   * job is rehearsed first, so it must not keep any array that it makes.
    */
   <T> T fitted(Region frame, long parts, LongFunction<Reading<T>> job) {
     long elements = Math.max(frame.size().elements(), plan.grid().elements() * plan.coils());
@@ -135,29 +143,8 @@ abstract class Slice implements AutoCloseable {
         "the reconstruction", elements * View.ELEMENT, parts, size -> job.apply(size).unchecked());
   }
 
-  /** The solver with the user's settings, or else with these. */
-  Pics solver(ComplexArray kspace, ComplexArray maps, int iterations, Span span) {
-    return Pics.of(kspace, maps)
-        .device(device())
-        .prior(choices.prior != null ? choices.prior : Priors.wavelet(weight()))
-        .iterations(choices.iterations > 0 ? choices.iterations : iterations)
-        .onIteration(state -> span.reach((double) state.iteration() / state.iterations()));
-  }
-
   Device device() {
     return choices.device != null ? choices.device : Device.getDefault();
-  }
-
-  private double weight() {
-    return choices.weight != null ? choices.weight : WEIGHT;
-  }
-
-  String describeSolver(int iterations) {
-    return "SENSE with "
-        + (choices.prior != null ? "the given prior" : "l1-wavelet " + weight())
-        + ", "
-        + (choices.iterations > 0 ? choices.iterations : iterations)
-        + " iterations";
   }
 
   /** One coil keeps its phase; several give the root of their sum of squares. */
@@ -168,6 +155,6 @@ abstract class Slice implements AutoCloseable {
   }
 
   String describeCombination() {
-    return plan.coils() == 1 ? "" : ", root sum of squares";
+    return compressedCoils() == 1 ? "" : ", root sum of squares";
   }
 }
