@@ -30,10 +30,18 @@ cudaError_t gpu_allocate(void** pointer, size_t bytes, cudaStream_t stream) {
   return cudaMallocFromPoolAsync(pointer, bytes ?: 1, gpu.pool, stream);
 }
 
+// OpenMP's workers start on device 0, where nearly any call of the runtime would open a context.
+static cudaError_t bind_thread(void) {
+  static thread_local bool bound;
+  cudaError_t status = bound ? cudaSuccess : cudaSetDevice(gpu.index);
+  bound = status == cudaSuccess;
+  return status;
+}
+
 bool gpu_holds(const void* pointer) {
   struct cudaPointerAttributes attributes;
   if (!pointer || gpu.index < 0) return false;
-  if (cudaPointerGetAttributes(&attributes, pointer) != cudaSuccess) {
+  if (bind_thread() != cudaSuccess || cudaPointerGetAttributes(&attributes, pointer) != cudaSuccess) {
     cudaGetLastError();
     return false;
   }
@@ -82,10 +90,7 @@ void cuda_exit(void) {}
 int cuda_get_device_id(void) { return gpu.index; }
 
 int cuda_get_stream_id(void) {
-  // OpenMP's workers start on device 0.
-  static thread_local bool bound;
-  if (!bound) CUDA_ERROR(cudaSetDevice(gpu.index));
-  bound = true;
+  CUDA_ERROR(bind_thread());
   return frame_command() ? BARTJ_STREAMS : gpu.selected;
 }
 
@@ -97,7 +102,10 @@ cudaStream_t cuda_get_stream(void) { return cuda_get_stream_by_id(cuda_get_strea
 bool cuda_is_stream_default(void) { return true; }
 int cuda_set_stream_level(void) { return 1; }
 
-void cuda_sync_device(void) { CUDA_ERROR(cudaDeviceSynchronize()); }
+void cuda_sync_device(void) {
+  CUDA_ERROR(bind_thread());
+  CUDA_ERROR(cudaDeviceSynchronize());
+}
 
 void cuda_sync_stream(void) { CUDA_ERROR(cudaStreamSynchronize(cuda_get_stream())); }
 

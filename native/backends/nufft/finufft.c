@@ -22,9 +22,11 @@ static bool bind(const struct library* library, struct finufft* api) {
   api->destroy = library_symbol(library, "finufftf_destroy");
   if (!api->default_options || !api->make_plan || !api->set_points || !api->execute || !api->destroy) return false;
   // No function gives the version, so it is told by the defaults and by what 2.5 added.
-  struct finufft_options defaults = {.oversampling = -1};
+  struct finufft_options defaults = {.oversampling = -1, .after_known = -1};
   api->default_options(&defaults);
   api->minor_version = defaults.check_bounds ? 3 : library_symbol(library, "finufftf_execute_adjoint") ? 5 : 4;
+  // Later releases refuse tolerances that 2.5 takes, and share the spreading among threads in another way.
+  if (api->minor_version == 5 && defaults.after_known != -1) return false;
   api->threaded = import_of(library->handle, "GOMP_parallel") && !import_of(library->handle, "__kmpc_fork_call");
   return defaults.show_warnings == 1 && defaults.threads == 0 && defaults.sort == 2 && defaults.oversampling == 0;
 }

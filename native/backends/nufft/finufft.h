@@ -14,7 +14,9 @@ struct finufft_options {
   int threads, fftw_flags, sort, polynomial_kernel, pad_kernel;
   double oversampling;
   int spread_mode, batch_size, most_threads_without_atomics;
-  char rest[452];
+  int largest_subproblem, kernel_formula;
+  int after_known;  // Padding in 2.5, and an option in the releases after it.
+  char rest[440];
 };
 
 struct finufft {

@@ -167,14 +167,33 @@ class BackendsTest {
 
   @Test
   void aBuildForWideIntegersIsRefused() throws IOException {
-    Files.writeString(
-        folder.resolve("wide.c"),
-        "void sscal_(long* n, float* a, float* x, long* s) { while (*n > 0) x[--*n] *= *a; }");
+    String wide =
+        library("void sscal_(long* n, float* a, float* x, long* s) { while (*n > 0) x[--*n] *= *a; }");
+    assertRefused(() -> Backends.setBlasLibrary(wide), "64-bit integers");
+  }
+
+  @Test
+  void aFinufftWithOptionsBeyondThoseOfTheKnownReleasesIsRefused() throws IOException {
+    String later =
+        library(
+            """
+            void finufftf_default_opts(int* options) {
+              for (int i = 0; i < 18; i++) options[i] = i == 4 ? 1 : i == 7 ? 2 : 0;
+            }
+            void finufftf_makeplan() {} void finufftf_setpts() {} void finufftf_destroy() {}
+            void finufftf_execute() {} void finufftf_execute_adjoint() {}
+            """);
+    assertRefused(() -> Backends.setFinufftLibrary(later), "FINUFFT 2.3 to 2.5");
+  }
+
+  /** Compiles a shared library, and returns its path. */
+  private String library(String source) throws IOException {
+    Files.writeString(folder.resolve("own.c"), source);
     String compiler = cache().resolve("env/bin/x86_64-conda-linux-gnu-gcc").toString();
     ProcessBuilder build =
-        new ProcessBuilder(compiler, "-shared", "-fPIC", "wide.c", "-o", "wide.so");
+        new ProcessBuilder(compiler, "-shared", "-fPIC", "own.c", "-o", "own.so");
     Processes.run(build.directory(folder.toFile())).requireSuccess();
-    assertRefused(() -> Backends.setBlasLibrary(folder + "/wide.so"), "64-bit integers");
+    return folder + "/own.so";
   }
 
   @Test

@@ -77,7 +77,7 @@ final class CuFinufft implements NufftEngine {
         choice == NufftChoice.BART ? Optional.empty() : CuFinufftLibrary.find();
     if (library.isEmpty() && choice == NufftChoice.FINUFFT) {
       throw new IllegalStateException(
-          "cuFINUFFT is not found; run scripts/build-cuda --cufinufft, or set BARTJ_CUFINUFFT_LIBRARY");
+          "cuFINUFFT 2.4 or 2.5 is not found; set BARTJ_CUFINUFFT_LIBRARY, or " + Cuda.howToBuild(" --cufinufft"));
     }
     return library.isPresent() && fits(problem)
         ? new CuFinufft(device, gpu, library.get(), problem)
@@ -145,7 +145,10 @@ final class CuFinufft implements NufftEngine {
 
   private final class Direction {
     private final boolean toImage;
-    private @Nullable MemorySegment plan;
+
+    /** Its address is the library's handle. */
+    private @Nullable Buffer plan;
+
     private @Nullable Buffer reserved;
     private int sortedFrame = -1;
 
@@ -177,19 +180,27 @@ final class CuFinufft implements NufftEngine {
       if (plan == null) {
         plan = makePlan();
       }
+      MemorySegment handle = MemorySegment.ofAddress(plan.address());
       if (frame != sortedFrame) {
         sortedFrame = -1;
         long[] rows = new long[axes.length];
         Arrays.setAll(
             rows,
             i -> Accelerator.pointer(angles) + i * angles.stride(1) + frame * angles.stride(2));
-        library.setPoints(plan, problem.samples(), rows);
+        try {
+          library.setPoints(handle, problem.samples(), rows);
+        } catch (IllegalStateException e) {
+          // The library has freed the plan's grids, and would go on without them.
+          plan.close();
+          plan = null;
+          throw e;
+        }
         sortedFrame = frame;
       }
-      return plan;
+      return handle;
     }
 
-    private MemorySegment makePlan() {
+    private Buffer makePlan() {
       MemorySegment made =
           library.plan(
               toImage,
@@ -199,8 +210,7 @@ final class CuFinufft implements NufftEngine {
               problem.oversampling(),
               gpu,
               device.fencedStream());
-      parts.own(Buffer.borrow(0, 0, destroyer(device, library, made)));
-      return made;
+      return parts.own(Buffer.borrow(made.address(), 0, destroyer(device, library, made)));
     }
   }
 

@@ -20,12 +20,14 @@ import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** The single-precision plan interface of cuFINUFFT 2.3 to 2.5. Its packages have no headers. */
+/** The single-precision plan interface of cuFINUFFT 2.4 and 2.5. Its packages have no headers. */
 final class CuFinufftLibrary {
   /** A file; empty leaves it to the search. */
   static final Setting<String> PATH =
@@ -87,7 +89,7 @@ final class CuFinufftLibrary {
 
   private final Map<String, MethodHandle> functions = new HashMap<>();
 
-  /** Throws unless the library's defaults show the layout of its options to be the known one. */
+  /** Throws unless the library's defaults show the layout of its options to be the known one, and its release to be right. */
   CuFinufftLibrary(SymbolLookup library) {
     if (!FUNCTIONS.keySet().stream().allMatch(name -> library.find(name).isPresent())) {
       throw new IllegalStateException("the library lacks the functions of cuFINUFFT");
@@ -99,7 +101,12 @@ final class CuFinufftLibrary {
           || options.get(JAVA_INT, offset("gpu_kerevalmeth")) != 1
           || options.get(JAVA_INT, offset("modeord")) != 0) {
         throw new IllegalStateException(
-            "this cuFINUFFT has options of an unknown layout; use 2.3 to 2.5, or BARTJ_NUFFT=bart");
+            "this cuFINUFFT has options of an unknown layout; use 2.4 or 2.5, or BARTJ_NUFFT=bart");
+      }
+      // From 2.4 on, the default leaves the oversampling to the library.
+      if (options.get(JAVA_DOUBLE, offset("upsampfac")) != 0) {
+        throw new IllegalStateException(
+            "cuFINUFFT before 2.4 is wrong for samples on a node of its grid; use 2.4 or 2.5");
       }
     }
   }
@@ -180,14 +187,26 @@ final class CuFinufftLibrary {
   }
 
   private static Optional<CuFinufftLibrary> search(String given) {
-    List<String> files =
-        given.isEmpty() ? candidates() : List.of(new File(given).getAbsolutePath());
-    Optional<SymbolLookup> found =
-        files.stream().flatMap(file -> Cuda.tryLoad(file).stream()).findFirst();
-    if (found.isEmpty() && !given.isEmpty()) {
+    if (given.isEmpty()) {
+      return firstUsable(candidates().stream().flatMap(file -> Cuda.tryLoad(file).stream()));
+    }
+    Optional<SymbolLookup> named = Cuda.tryLoad(new File(given).getAbsolutePath());
+    if (named.isEmpty()) {
       throw new IllegalStateException("BARTJ_CUFINUFFT_LIBRARY=" + given + " cannot be loaded");
     }
-    return found.map(CuFinufftLibrary::new);
+    return named.map(CuFinufftLibrary::new);
+  }
+
+  /** Passes over other releases, for which BART's gridder stands in. */
+  static Optional<CuFinufftLibrary> firstUsable(Stream<SymbolLookup> libraries) {
+    for (Iterator<SymbolLookup> next = libraries.iterator(); next.hasNext(); ) {
+      try {
+        return Optional.of(new CuFinufftLibrary(next.next()));
+      } catch (IllegalStateException otherRelease) {
+        // Naming it gives the reason.
+      }
+    }
+    return Optional.empty();
   }
 
   private MemorySegment defaults(Arena arena) {

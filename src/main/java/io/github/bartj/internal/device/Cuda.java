@@ -98,6 +98,11 @@ public final class Cuda {
     }
   }
 
+  /** An installed copy and the jar have no scripts. */
+  static String howToBuild(String options) {
+    return "run scripts/build-cuda" + options + " in a checkout of the source that this bartj was built from";
+  }
+
   private static String buildId() {
     return Core.folder().getFileName().toString();
   }
@@ -106,7 +111,8 @@ public final class Cuda {
     Path file = file();
     if (!Files.exists(file)) {
       throw new IllegalStateException(
-          "the CUDA core is not built for this version of bartj; run scripts/build-cuda, which makes "
+          "the CUDA core is not built for this version of bartj; "
+ + howToBuild("") + ", which makes "
               + file);
     }
     List<String> folders = new ArrayList<>(List.of(SearchPath.cacheFolder() + "/cuda-toolkit/lib"));
@@ -123,7 +129,7 @@ public final class Cuda {
             .orElseThrow(() -> new IllegalStateException(file + " cannot be loaded"));
     if (loaded.find("bartj_build_" + buildId()).isEmpty()) {
       throw new IllegalStateException(
-          file + " belongs to another version of bartj; run scripts/build-cuda again");
+          file + " belongs to another version of bartj; " + howToBuild(""));
     }
     return loaded;
   }

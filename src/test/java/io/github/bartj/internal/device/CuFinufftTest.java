@@ -19,7 +19,10 @@ import io.github.bartj.testing.DirectNufft;
 import io.github.bartj.testing.Levels;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Our side of cuFINUFFT, against a library that does what its manual says. */
 class CuFinufftTest {
@@ -72,11 +75,12 @@ class CuFinufftTest {
                     && plan.gpu == 3);
   }
 
-  @Test
-  void anEstimateCountsItsPlansAndNeverCallsIt() {
-    Shape matrix = Shape.of(6, 5);
+  @ParameterizedTest
+  @CsvSource({"64, 48, 2", "37, 61, 2", "53, 29, 1.25"})
+  void anEstimateCoversWhatTheLibraryAllocatesAndNeverCallsIt(int x, int y, double oversampling) {
+    Shape matrix = Shape.of(x, y);
     Problem problem =
-        problem(matrix, DirectNufft.randomCycles(matrix, SAMPLES * FRAMES, 1), 1e-3, 2);
+        problem(matrix, DirectNufft.randomCycles(matrix, SAMPLES * FRAMES, 1), 1e-3, oversampling);
     Runnable job =
         () -> {
           try (NufftEngine engine = plan(problem);
@@ -87,8 +91,39 @@ class CuFinufftTest {
         };
     long estimate = Memory.estimate(job).peakBytes(device);
     assertThat(library.plans).isEmpty();
-    long grids = 4 * matrix.elements() * CHANNELS * View.ELEMENT;
-    assertThat(estimate).isGreaterThan(grids).isEqualTo(Memory.trace(job).peakBytes(device));
+    job.run();
+    long arrays = (matrix.elements() + SAMPLES) * CHANNELS * View.ELEMENT;
+    long allocated = library.plans.getFirst().bytes();
+    // cuFFT's work area is about as large as the grids.
+    assertThat(estimate - arrays).isBetween(2 * allocated, 5 * allocated / 2);
+  }
+
+  @Test
+  void aPlanWhosePointsFailedIsMadeAnew() {
+    Shape matrix = Shape.of(6, 5);
+    ComplexArray cycles = DirectNufft.randomCycles(matrix, SAMPLES * FRAMES, 1);
+    ComplexArray x = ComplexArray.random(matrix.with(Axis.COIL, CHANNELS), 2);
+    ComplexArray image = x.to(device);
+    ComplexArray samples = device.allocate(Shape.of(1, SAMPLES, 1, CHANNELS));
+    try (NufftEngine engine = plan(problem(matrix, cycles, 1e-3, 2))) {
+      Runnable forward = () -> engine.forward(0, View.of(samples).address(), View.of(image).address());
+      library.failsToSort = true;
+      assertThatIllegalStateException().isThrownBy(forward::run).withMessageContaining("setpts");
+      assertThat(library.plans.getFirst().destroyed).isTrue();
+      library.failsToSort = false;
+      forward.run();
+      assertAgrees(DirectNufft.forward(cycles.range(Axis.PHASE1, 0, SAMPLES), x), samples, device, 2e-6);
+    }
+  }
+
+  @Test
+  void anOldReleaseIsRefusedOrPassedOver() {
+    library.defaultOversampling = 2;
+    assertThatIllegalStateException()
+        .isThrownBy(() -> new CuFinufftLibrary(library))
+        .withMessageContaining("before 2.4");
+    assertThat(CuFinufftLibrary.firstUsable(Stream.of(library))).isEmpty();
+    assertThat(CuFinufftLibrary.firstUsable(Stream.of(library, new DocumentedCuFinufft()))).isPresent();
   }
 
   @Test

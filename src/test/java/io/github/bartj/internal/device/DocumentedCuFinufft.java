@@ -23,6 +23,8 @@ import java.util.Optional;
  * is scaled.
  */
 final class DocumentedCuFinufft implements SymbolLookup {
+  private static final int CUDA_FAILURE = 15;
+
   static final class Plan {
     int type;
     int sign;
@@ -34,9 +36,24 @@ final class DocumentedCuFinufft implements SymbolLookup {
     long[] angles = {};
     int sorts;
     boolean destroyed;
+    boolean hasGrids = true;
+
+    /** What release 2.4.1 allocates besides cuFFT's work area and a few numbers for each bin. */
+    long bytes() {
+      long cells = Math.min(channels, 8);
+      for (long size : modes) {
+        cells *= smoothAndEven((long) Math.ceil(oversampling * (double) size));
+      }
+      return 8 * cells + 2 * Integer.BYTES * count;
+    }
   }
 
   final List<Plan> plans = new ArrayList<>();
+
+  /** Release 2.3 has 2 here. */
+  double defaultOversampling;
+
+  boolean failsToSort;
 
   @Override
   @SuppressWarnings("restricted")
@@ -52,6 +69,7 @@ final class DocumentedCuFinufft implements SymbolLookup {
   }
 
   void defaults(MemorySegment options) {
+    Raw.ALL.set(JAVA_DOUBLE, options.address(), defaultOversampling);
     Raw.ALL.set(JAVA_INT, options.address() + 40, 1024);
     Raw.ALL.set(JAVA_INT, options.address() + 44, 1);
   }
@@ -88,6 +106,10 @@ final class DocumentedCuFinufft implements SymbolLookup {
       MemorySegment t,
       MemorySegment u) {
     Plan plan = plan(handle);
+    if (failsToSort) {
+      plan.hasGrids = false;
+      return CUDA_FAILURE;
+    }
     plan.count = count;
     plan.angles = new long[] {x.address(), y.address(), z.address()};
     plan.sorts++;
@@ -96,6 +118,9 @@ final class DocumentedCuFinufft implements SymbolLookup {
 
   int execute(MemorySegment handle, MemorySegment samples, MemorySegment images) {
     Plan plan = plan(handle);
+    if (!plan.hasGrids || plan.destroyed) {
+      return CUDA_FAILURE;
+    }
     long voxels = Views.elements(plan.modes);
     boolean toImage = plan.type == 1;
     long outputs = toImage ? voxels : plan.count;
@@ -122,6 +147,20 @@ final class DocumentedCuFinufft implements SymbolLookup {
 
   private Plan plan(MemorySegment handle) {
     return plans.get((int) handle.address() - 1);
+  }
+
+  private static long smoothAndEven(long least) {
+    for (long size = least + least % 2; ; size += 2) {
+      long rest = size;
+      for (int factor : new int[] {2, 3, 5}) {
+        while (rest % factor == 0) {
+          rest /= factor;
+        }
+      }
+      if (rest == 1) {
+        return size;
+      }
+    }
   }
 
   private static double angle(Plan plan, long voxel, long sample) {
