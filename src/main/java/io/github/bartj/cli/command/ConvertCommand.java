@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** Rewrites numbers in another format, and changes none. */
+/** Rewrites numbers in another format. Only a scan's own correction factors change them. */
 @Command(name = "convert", description = "Writes a file's array, or a scan's sorted k-space.")
 @SuppressWarnings("NullAway.Init")
 final class ConvertCommand implements Callable<Integer> {
