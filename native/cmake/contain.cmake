@@ -13,7 +13,7 @@ set(CONTAINED_FUNCTIONS
 set(WRAPPED_FUNCTIONS
   GOMP_parallel GOMP_barrier __gcc_nested_func_ptr_created __gcc_nested_func_ptr_deleted
   debug_printf debug_vprintf
-  cmdline create_cfl load_cfl load_async_cfl load_cfl_sameplace casorati_dims casorati_gram
+  cmdline create_cfl load_cfl load_async_cfl load_cfl_sameplace read_cfl_header casorati_dims casorati_gram
   md_check_compat md_check_equal_dims iovec_check
   ist fista chambolle_pock italgo_choose italgo_config)
 

@@ -176,12 +176,33 @@ ssize_t contained_read(int descriptor, void* buffer, size_t bytes) {
   return count;
 }
 
+/* BART's own message would name neither the file nor the cause. */
+static ssize_t check_written(int descriptor, ssize_t count) {
+  int cause = errno;
+  struct stat file;
+  if (count < 0 && descriptor > STDERR_FILENO && fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode))
+    fail_to_write(staging_name(&file), cause);
+  errno = cause;
+  return count;
+}
+
 ssize_t contained_write(int descriptor, const void* buffer, size_t bytes) {
   refuse_standard_stream(descriptor);
-  return write(descriptor, buffer, bytes);
+  return check_written(descriptor, write(descriptor, buffer, bytes));
 }
 
 int contained_vdprintf(int descriptor, const char* format, va_list arguments) {
   refuse_standard_stream(descriptor);
-  return vdprintf(descriptor, format, arguments);
+  return (int)check_written(descriptor, vdprintf(descriptor, format, arguments));
+}
+
+int __real_read_cfl_header(int descriptor, const char* path, char** data, char** command, int rank, long* dims);
+
+int __wrap_read_cfl_header(int descriptor, const char* path, char** data, char** command, int rank, long* dims) {
+  int length = __real_read_cfl_header(descriptor, path, data, command, rank, dims);
+  if (length < 0)
+    frame_fail(BARTJ_ABORTED, 1,
+               "%s must be plain text, without a byte-order mark, that has a line '# Dimensions' and then sizes for at most %d axes.",
+               path, rank);
+  return length;
 }

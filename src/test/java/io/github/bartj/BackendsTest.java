@@ -168,7 +168,8 @@ class BackendsTest {
   @Test
   void aBuildForWideIntegersIsRefused() throws IOException {
     String wide =
-        library("void sscal_(long* n, float* a, float* x, long* s) { while (*n > 0) x[--*n] *= *a; }");
+        library(
+            "void sscal_(long* n, float* a, float* x, long* s) { while (*n > 0) x[--*n] *= *a; }");
     assertRefused(() -> Backends.setBlasLibrary(wide), "64-bit integers");
   }
 

@@ -8,6 +8,7 @@ import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.testing.BartExecutable;
+import io.github.bartj.testing.Bartj;
 import io.github.bartj.testing.Processes;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -88,6 +89,12 @@ class CflFormatTest {
         .isThrownBy(() -> ArrayFiles.read(file))
         .withMessageContaining(folder.toString())
         .withMessageContaining(cause);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\uFEFF# Dimensions\n2 1 3\n"})
+  void bartsCommandsNameAHeaderThatTheyCannotRead(String text) throws IOException {
+    assertThat(Bartj.run("show", "-m", header(text)).err()).contains("a.hdr must be plain text");
   }
 
   @Test

@@ -28,6 +28,7 @@ class FullDiskTest {
           "scale 2 large old",
           "svd -e wide old small other",
           "svd -e wide old.npy small.npy other.npy",
+          "nlinv -i1 coils old other",
           "join -a 1 column old",
           "convert large old",
           "convert large old.png",
@@ -41,6 +42,7 @@ class FullDiskTest {
     ArrayFiles.write(folder.resolve("large"), ComplexArray.random(Shape.of(128, 128), 1));
     ArrayFiles.write(folder.resolve("wide"), ComplexArray.random(Shape.of(2, 1024), 1));
     ArrayFiles.write(folder.resolve("column"), ComplexArray.random(Shape.of(400), 1));
+    ArrayFiles.write(folder.resolve("coils"), ComplexArray.random(Shape.of(16, 16, 1, 4), 1));
     for (String name : List.of("old", "old.npy", "old.png", "old.nii.gz", "old.npz")) {
       ArrayFiles.write(folder.resolve(name), ComplexArray.random(Shape.of(400), 2));
     }
@@ -57,16 +59,22 @@ class FullDiskTest {
     assertThat(outcome.err()).contains("absent/b.png");
   }
 
+  private static void limitFiles(int bytes) {
+    String self = "--pid=" + ProcessHandle.current().pid();
+    Processes.run(new ProcessBuilder("prlimit", self, "--fsize=" + bytes)).requireSuccess();
+  }
+
   static void main() {
     // Loading the core may unpack it, which needs room.
     Bartj.run("bitmask", 0).requireSuccess();
-    String self = "--pid=" + ProcessHandle.current().pid();
-    Processes.run(new ProcessBuilder("prlimit", self, "--fsize=4096")).requireSuccess();
+    limitFiles(4096);
     for (String line : LINES) {
       Outcome outcome = Bartj.run((Object[]) line.split(" ", -1));
       assertThat(outcome.status()).as(line).isEqualTo(1);
       assertThat(outcome.err()).as(line).hasLineCount(1).containsPattern("(old|other).*too large");
     }
+    limitFiles(16);
+    assertThat(Bartj.run("ones", 1, 1, "old").err()).contains("old.hdr: File too large");
   }
 
   private Map<String, Integer> contents() throws IOException {

@@ -26,6 +26,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ReconMemoryTest {
+  private static final String AXES = "--axes=read,phase,partition,coil";
+
   @TempDir Path folder;
 
   /** A phantom in the last two axes of space that have a size, with every other line left out. */
@@ -68,7 +70,9 @@ class ReconMemoryTest {
     List<Recon> jobs =
         List.of(
             Recon.of(plane.broadcast(plane.shape().with(Axis.TIME, 3))).iterations(2),
-            Recon.of(undersampled(Shape.of(6, 40, 32), 4)).iterations(2),
+            Recon.of(undersampled(Shape.of(6, 40, 32), 4))
+                .axes(Axis.READ, Axis.PHASE1, Axis.PHASE2, Axis.COIL)
+                .iterations(2),
             Recon.of(Scan.open(Fixtures.unpack("oblique.h5", folder))),
             Recon.of(Scan.open(Fixtures.unpack("spokes.h5", folder))));
     for (Recon job : jobs) {
@@ -114,7 +118,7 @@ class ReconMemoryTest {
             .requireSuccess()
             .out();
     assertThat(Long.parseLong(growth.strip())).isLessThan(limit);
-    Bartj.run("recon", "--iterations", 2, folder.resolve("large"), folder.resolve("free.npy"))
+    Bartj.run("recon", AXES, "--iterations", 2, folder.resolve("large"), folder.resolve("free.npy"))
         .requireSuccess();
     assertThat(Files.mismatch(folder.resolve("free.npy"), folder.resolve("large.npy")))
         .isEqualTo(-1);
@@ -146,7 +150,7 @@ class ReconMemoryTest {
     }
 
     private static void recon(String name) {
-      Bartj.run("recon", "--iterations", 2, name, name + ".npy").requireSuccess();
+      Bartj.run("recon", AXES, "--iterations", 2, name, name + ".npy").requireSuccess();
     }
   }
 }

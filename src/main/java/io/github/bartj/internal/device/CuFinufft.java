@@ -77,7 +77,8 @@ final class CuFinufft implements NufftEngine {
         choice == NufftChoice.BART ? Optional.empty() : CuFinufftLibrary.find();
     if (library.isEmpty() && choice == NufftChoice.FINUFFT) {
       throw new IllegalStateException(
-          "cuFINUFFT 2.4 or 2.5 is not found; set BARTJ_CUFINUFFT_LIBRARY, or " + Cuda.howToBuild(" --cufinufft"));
+          "cuFINUFFT 2.4 or 2.5 is not found; set BARTJ_CUFINUFFT_LIBRARY, or "
+              + Cuda.howToBuild(" --cufinufft"));
     }
     return library.isPresent() && fits(problem)
         ? new CuFinufft(device, gpu, library.get(), problem)

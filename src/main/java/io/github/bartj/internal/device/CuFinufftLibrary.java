@@ -89,7 +89,10 @@ final class CuFinufftLibrary {
 
   private final Map<String, MethodHandle> functions = new HashMap<>();
 
-  /** Throws unless the library's defaults show the layout of its options to be the known one, and its release to be right. */
+  /**
+   * Throws unless the library's defaults show the layout of its options to be the known one, and
+   * its release to be right.
+   */
   CuFinufftLibrary(SymbolLookup library) {
     if (!FUNCTIONS.keySet().stream().allMatch(name -> library.find(name).isPresent())) {
       throw new IllegalStateException("the library lacks the functions of cuFINUFFT");

@@ -100,7 +100,9 @@ public final class Cuda {
 
   /** An installed copy and the jar have no scripts. */
   static String howToBuild(String options) {
-    return "run scripts/build-cuda" + options + " in a checkout of the source that this bartj was built from";
+    return "run scripts/build-cuda"
+        + options
+        + " in a checkout of the source that this bartj was built from";
   }
 
   private static String buildId() {
@@ -112,7 +114,8 @@ public final class Cuda {
     if (!Files.exists(file)) {
       throw new IllegalStateException(
           "the CUDA core is not built for this version of bartj; "
- + howToBuild("") + ", which makes "
+              + howToBuild("")
+              + ", which makes "
               + file);
     }
     List<String> folders = new ArrayList<>(List.of(SearchPath.cacheFolder() + "/cuda-toolkit/lib"));

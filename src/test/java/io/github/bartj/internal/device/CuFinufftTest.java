@@ -106,13 +106,15 @@ class CuFinufftTest {
     ComplexArray image = x.to(device);
     ComplexArray samples = device.allocate(Shape.of(1, SAMPLES, 1, CHANNELS));
     try (NufftEngine engine = plan(problem(matrix, cycles, 1e-3, 2))) {
-      Runnable forward = () -> engine.forward(0, View.of(samples).address(), View.of(image).address());
+      Runnable forward =
+          () -> engine.forward(0, View.of(samples).address(), View.of(image).address());
       library.failsToSort = true;
       assertThatIllegalStateException().isThrownBy(forward::run).withMessageContaining("setpts");
       assertThat(library.plans.getFirst().destroyed).isTrue();
       library.failsToSort = false;
       forward.run();
-      assertAgrees(DirectNufft.forward(cycles.range(Axis.PHASE1, 0, SAMPLES), x), samples, device, 2e-6);
+      assertAgrees(
+          DirectNufft.forward(cycles.range(Axis.PHASE1, 0, SAMPLES), x), samples, device, 2e-6);
     }
   }
 
@@ -123,7 +125,8 @@ class CuFinufftTest {
         .isThrownBy(() -> new CuFinufftLibrary(library))
         .withMessageContaining("before 2.4");
     assertThat(CuFinufftLibrary.firstUsable(Stream.of(library))).isEmpty();
-    assertThat(CuFinufftLibrary.firstUsable(Stream.of(library, new DocumentedCuFinufft()))).isPresent();
+    assertThat(CuFinufftLibrary.firstUsable(Stream.of(library, new DocumentedCuFinufft())))
+        .isPresent();
   }
 
   @Test

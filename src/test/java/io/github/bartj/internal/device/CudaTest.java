@@ -45,7 +45,9 @@ class CudaTest {
             () -> Router.create().run("pics -g {} {} {out}", SCAN.kspace(), SCAN.maps()),
             () -> Bart.run("nlinv -g {} {out}", SCAN.kspace()));
     String cause =
-        Files.exists(Cuda.file()) ? "(?i).*(driver|device|CUDA 13).*" : ".*scripts/build-cuda in a checkout.*";
+        Files.exists(Cuda.file())
+            ? "(?i).*(driver|device|CUDA 13).*"
+            : ".*scripts/build-cuda in a checkout.*";
     for (Runnable request : requests) {
       assertThatIllegalStateException()
           .isThrownBy(request::run)
