@@ -23,16 +23,18 @@ static char* LIBRARY_FLAGS[] = {"--enable-native-access=ALL-UNNAMED", "--add-exp
                                 nullptr};
 
 /*
- * Vector code is slow until C2 has compiled it, so C2 gets it early, on several threads, without compiling most loops
- * twice and without unrolling them. Until then each vector is garbage, which a small young generation keeps in the
- * processor's cache.
+ * Vector code is slow until C2 has compiled it, so C2 gets it early, on several threads. It compiles each kernel once:
+ * not again for a running loop, nor inside its callers, and without unrolling. Until then each vector is garbage, which
+ * a small young generation keeps in the processor's cache.
  */
 static char* COMMAND_FLAGS[] = {"-XX:CompileCommand=quiet",
                                 "-XX:CompileCommand=CompileThresholdScaling,io.github.bartj.internal.simd.*::*,0.05",
                                 "-XX:CICompilerCount=4",
                                 "-XX:-UseDynamicNumberOfCompilerThreads",
                                 "-XX:Tier4MinInvocationThreshold=60",
-                                "-XX:Tier4BackEdgeThreshold=400000",
+                                "-XX:Tier4BackEdgeThreshold=4000000",
+                                "-XX:FreqInlineSize=70",
+                                "-XX:InlineSmallCode=1000",
                                 "-XX:LoopUnrollLimit=0",
                                 "-XX:LoopOptsCount=8",
                                 "-Xmn8m",
