@@ -25,13 +25,15 @@ static char* LIBRARY_FLAGS[] = {"--enable-native-access=ALL-UNNAMED", "--add-exp
 /*
  * Vector code is slow until C2 has compiled it, so C2 gets it early, on several threads. It compiles each kernel once:
  * not again for a running loop, nor inside its callers, and without unrolling. Until then each vector is garbage, which
- * a small young generation keeps in the processor's cache.
+ * a small young generation keeps in the processor's cache. The Vector API's own profiles must count
+ * as mature by then, or a kernel keeps a virtual call, and allocates for as long as the worker lives.
  */
 static char* COMMAND_FLAGS[] = {"-XX:CompileCommand=quiet",
                                 "-XX:CompileCommand=CompileThresholdScaling,io.github.bartj.internal.simd.*::*,0.05",
                                 "-XX:CICompilerCount=4",
                                 "-XX:-UseDynamicNumberOfCompilerThreads",
-                                "-XX:Tier4MinInvocationThreshold=60",
+                                "-XX:Tier4MinInvocationThreshold=2",
+                                "-XX:ProfileMaturityPercentage=1",
                                 "-XX:Tier4BackEdgeThreshold=4000000",
                                 "-XX:FreqInlineSize=70",
                                 "-XX:InlineSmallCode=1000",

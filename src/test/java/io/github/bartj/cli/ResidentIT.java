@@ -220,6 +220,19 @@ class ResidentIT {
   }
 
   @Test
+  void kernelsThatAreCompiledEarlyAllocateNoVectors() {
+    // With -Xbatch each is compiled at the first moment that the launcher's thresholds allow.
+    check(
+        """
+        export BARTJ_NUM_THREADS=1 BARTJ_JAVA_OPTIONS="-Xbatch -Xlog:gc:file=$XDG_RUNTIME_DIR/gc"
+        "$STOCK" traj -r -x256 -y256 t; "$STOCK" ones 4 1 256 256 8 k
+        collections() { for _ in 1 2 3; do bartj nufft -a t k image; done; grep -c Young ../gc; }
+        cold=$(collections); warm=$(($(collections) - cold)); echo "$cold, then $warm"
+        ((cold > 0 && warm <= 1))
+        """);
+  }
+
+  @Test
   void tenThousandCommandsLeaveMemoryAndDescriptorsFlat() {
     check(
         """
