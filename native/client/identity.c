@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 #include <limits.h>
 #include <linux/capability.h>
+#include <linux/keyctl.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,6 +71,8 @@ static uint64_t mix_rights(uint64_t hash) {
   struct __user_cap_data_struct capabilities[_LINUX_CAPABILITY_U32S_3] = {};
   syscall(SYS_capget, &(struct __user_cap_header_struct){_LINUX_CAPABILITY_VERSION_3, 0}, capabilities);
   hash = mix(hash, capabilities, sizeof capabilities);
+  /* Network and encrypted file systems keep a login's keys there. */
+  hash = mix_number(hash, syscall(SYS_keyctl, KEYCTL_GET_KEYRING_ID, KEY_SPEC_SESSION_KEYRING, 0));
   /* A sandbox sets this flag. Its rules cannot be read, so it shares only within its session. */
   hash = mix_number(hash, prctl(PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0) == 1 ? getsid(0) : -1);
   return mix_contents(hash, "/proc/self/attr/current");

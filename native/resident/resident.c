@@ -35,6 +35,10 @@ static int hang_ups;
 static int connection = -1;
 static char* words;
 
+/* The watcher keeps this once it has decided to end the worker, so that it cannot end the next caller's command. */
+static pthread_mutex_t watching = PTHREAD_MUTEX_INITIALIZER;
+static int watched = -1;
+
 static int64_t nanos(clockid_t clock) {
   struct timespec time;
   clock_gettime(clock, &time);
@@ -52,14 +56,32 @@ int64_t bartj_resident_withdraw(void) {
   return 0;
 }
 
+static bool has_hung_up(int client) { return TEMP_FAILURE_RETRY(poll(&(struct pollfd){client, POLLRDHUP, 0}, 1, 0)) > 0; }
+
+static void await_hang_up(void) {
+  while (true) {
+    epoll_wait(hang_ups, &(struct epoll_event){}, 1, -1);
+    pthread_mutex_lock(&watching);
+    if (has_hung_up(watched))
+      return;
+    pthread_mutex_unlock(&watching);
+  }
+}
+
+static void watch(int client) {
+  pthread_mutex_lock(&watching);
+  watched = client;
+  pthread_mutex_unlock(&watching);
+}
+
 /* Ends the command as a signal ends a process of its own, wherever it waits, and with any script that it started. */
 static void* end_with_client(void*) {
   pthread_setname_np(pthread_self(), "bartj-watcher");
-  struct epoll_event event;
-  TEMP_FAILURE_RETRY(epoll_wait(hang_ups, &event, 1, -1));
+  await_hang_up();
   bartj_resident_withdraw();
   kill(0, SIGTERM);
-  sleep(GRACE_SECONDS);
+  for (unsigned left = GRACE_SECONDS; left > 0;)
+    left = sleep(left);
   kill(0, SIGKILL);
   return nullptr;
 }
@@ -88,12 +110,13 @@ static bool watch_client(void) {
   fcntl(connection, F_SETOWN, -getpgrp());
   fcntl(connection, F_SETSIG, SIGCONT);
   fcntl(connection, F_SETFL, O_ASYNC);
-  return poll(&(struct pollfd){connection, POLLRDHUP, 0}, 1, 0) == 0 &&
-         epoll_ctl(hang_ups, EPOLL_CTL_ADD, connection, &(struct epoll_event){.events = EPOLLRDHUP}) == 0;
+  watch(connection);
+  return !has_hung_up(connection) && epoll_ctl(hang_ups, EPOLL_CTL_ADD, connection, &(struct epoll_event){.events = EPOLLRDHUP}) == 0;
 }
 
 static void release_client(void) {
   epoll_ctl(hang_ups, EPOLL_CTL_DEL, connection, nullptr);
+  watch(-1);
   caller_leave();
   free(words);
   words = nullptr;

@@ -58,14 +58,14 @@ class ResidentIT {
         """
         "$STOCK" vec 1 2 x; "$STOCK" copy x x.ra; bartj convert x.cfl x.npy
         expected=$("$STOCK" show x)
-        for number in 3 7 200 300; do
+        for number in 3 7 200; do
           ln -sf "/dev/fd/$number" in.ra; ln -sf "/dev/fd/$number" in.npy
-          eval "exec $number<x.ra"; same "$(bartj show x.ra)" "$expected"
-          if ((number < 256)); then
-            same "$(bartj show in.ra)" "$expected"
-            eval "exec $number<x.npy"; same "$(bartj show in.npy)" "$expected"
-          fi
+          eval "exec $number<x.ra"; same "$(bartj show in.ra)" "$expected"
+          eval "exec $number<x.npy"; same "$(bartj show in.npy)" "$expected"
           eval "exec $number<&-"; (($(status_of bartj show in.ra) != 0))
+        done
+        for number in 9 300; do
+          eval "exec $number<."; same "$(bartj show /dev/fd/$number/x)" "$expected"
         done
         bartj copy x a.fifo & same "$(bartj show a.fifo)" "$expected"; wait $!
         bartj -l1 -e2 scale 2 x looped; bartj -p1 -e2 -t2 scale 2 x parallel; bartj scale 2 x plain
@@ -176,12 +176,13 @@ class ResidentIT {
   void anIdleWorkerHoldsNothingOfItsCallersAndThenEnds() {
     check(
         """
-        export BARTJ_JAVA_OPTIONS=-Dbartj.idleSeconds=2
         "$STOCK" phantom -x32 -s2 -k k
         bartj nlinv -i1 k image.npy <k.cfl 5<k.hdr 2>log | cat
         worker=$(workers)
         same "$(readlink "/proc/$worker/cwd")" /
         same "$(ls -l "/proc/$worker/fd" | cat - "/proc/$worker/maps" | grep -e 'my toolbox' -e pipe:)" ''
+        bartj stop
+        worker=$(BARTJ_JAVA_OPTIONS=-Dbartj.idleSeconds=1 bartj backends --json | grep -oP '"process": \\K\\d+')
         eventually has_ended "$worker"; same "$(ls "$FOLDER")" ''
         """);
   }
@@ -259,7 +260,7 @@ class ResidentIT {
         hundreds 80; eventually is_still
         echo "$early kB, then $(kilobytes RssAnon) kB, of $(kilobytes VmRSS) kB"
         same "$(counts)" 10000; same "$(held)" "$descriptors"
-        (($(kilobytes RssAnon) - early < 24000 && $(kilobytes VmRSS) < 390000))
+        (($(kilobytes RssAnon) - early < 16000 && $(kilobytes VmRSS) < 390000))
         """);
   }
 }

@@ -110,6 +110,7 @@ class ResidentSharingIT {
     // Nobody can write below /proc, not even root.
     check(
         """
+        export BARTJ_JAVA_OPTIONS="-Duser.home=/proc/sys -Djava.io.tmpdir=$XDG_RUNTIME_DIR"
         same "$(env -u BARTJ_CACHE -u XDG_CACHE_HOME HOME=/proc/sys bartj bitmask 0 1)" 3
         same "$(counts)" 1
         """);
