@@ -40,6 +40,7 @@ public final class EchoTrain {
     double meanAngle = DoubleStream.of(angles).average().orElseThrow();
     Protocol.requirePositive("the mean refocusing angle", meanAngle);
     Protocol.requirePositive("the echo spacing", spacing);
+    Protocol.requireSeconds("the echo spacing", spacing);
     Protocol.requirePositive("T1", t1);
     double[] times =
         IntStream.rangeClosed(1, angles.length).mapToDouble(n -> n * spacing).toArray();

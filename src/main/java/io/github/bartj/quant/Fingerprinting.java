@@ -43,6 +43,7 @@ public final class Fingerprinting {
       throw new IllegalArgumentException(
           "there are " + angles.length + " flip angles but " + gaps.length + " repetition times");
     }
+    Protocol.requireSeconds("the echo time", echoTime);
     for (double gap : gaps) {
       if (!(echoTime >= 0 && echoTime <= gap)) {
         throw new IllegalArgumentException(

@@ -28,6 +28,13 @@ final class Protocol {
     return copy;
   }
 
+  /** A phase graph has rates of its own, so milliseconds would give a wrong map and no error. */
+  static void requireSeconds(String name, double time) {
+    if (time >= 0.5) {
+      throw new IllegalArgumentException(name + " is in seconds, and " + time + " is too long");
+    }
+  }
+
   static void requirePositive(String name, double value) {
     if (!(value > 0 && Double.isFinite(value))) {
       throw new IllegalArgumentException(name + " must be positive, but is " + value);

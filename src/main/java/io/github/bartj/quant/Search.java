@@ -6,6 +6,7 @@ import io.github.bartj.quant.lanes.Row;
 import io.github.bartj.quant.lanes.Rows;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.DoubleStream;
 
 /**
@@ -61,7 +62,7 @@ final class Search {
   }
 
   /** The energy of the data that the best amplitudes explain at a point. */
-  float[] score(Rows rows, Row[] data, int point) {
+  private float[] score(Rows rows, Row[] data, int point) {
     float[] score = rows.affine(0, Rows.ZEROS, 0);
     for (double[] direction : spans[point].directions()) {
       float[] share = rows.affine(0, Rows.ZEROS, 0);
@@ -131,7 +132,7 @@ final class Search {
       Parameter one = parameters.get(p);
       if (one.isAmplitude()) {
         trials[p] = magnitudes && ++amplitudes == 2 ? RATIOS : new double[] {one.start()};
-      } else if (!isBounded(one)) {
+      } else if (!isBounded(one) && (field == null || p < trials.length - 1)) {
         trials[p] = new double[] {one.start()};
       } else if (field == null) {
         trials[p] = Grid.inside(one.lower(), one.upper(), each);
@@ -144,6 +145,14 @@ final class Search {
         // To tell water from fat, the grid's own error must be below the difference in their
         // misfits.
         double cycles = (one.upper() - one.lower()) * field.span();
+        if (cycles > MOST_FREQUENCIES / 4.0) {
+          throw new IllegalArgumentException(
+              String.format(
+                  Locale.ROOT,
+                  "over these echoes the range of B0 holds %.0f cycles, and a fit searches at most %d; give the times in seconds, or narrower bounds",
+                  cycles,
+                  MOST_FREQUENCIES / 4));
+        }
         int count =
             Math.clamp((long) (cycles * (field.fatShift() > 0 ? 24 : 8)), 2, MOST_FREQUENCIES);
         trials[p] =

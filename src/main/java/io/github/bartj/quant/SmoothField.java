@@ -24,6 +24,9 @@ final class SmoothField {
   /** The cost of lying that far off resonance, which decides where the echoes cannot. */
   private static final double DISTANCE = 0.005;
 
+  /** What is left of a cell's pull at the next one, so that the field is smooth across gaps too. */
+  private static final float REACH = 0.4f;
+
   private record Edge(int from, int to, float strength) {}
 
   private final Search search;
@@ -86,7 +89,7 @@ final class SmoothField {
     float[][] costs = new float[count][frequencies.length];
     float[] energies = new float[count];
     images.forTiles(count, rows -> first -> measure(rows, origin, (int) first, costs, energies));
-    Edge[] tree = strongestTree(energies);
+    Edge[] tree = strongestTree(spread(energies));
     double perStep = JUMP * (frequencies[1] - frequencies[0]) / fatShift;
     for (int i = count - 1; i > 0; i--) {
       float[] relaxed = relaxed(costs[tree[i].to], (float) (perStep * tree[i].strength));
@@ -152,6 +155,27 @@ final class SmoothField {
     return voxel;
   }
 
+  /** Raises each energy to what reaches it from the other cells. */
+  private float[] spread(float[] energies) {
+    for (int axis = 0, stride = 1; axis < 3; stride *= (int) cells.size(axis++)) {
+      for (int side = -1; side <= 1; side += 2) {
+        for (int i = 0; i < energies.length; i++) {
+          int cell = side > 0 ? i : energies.length - 1 - i;
+          if (hasNeighbour(cell, axis, stride, side)) {
+            int next = cell + side * stride;
+            energies[next] = Math.max(energies[next], REACH * energies[cell]);
+          }
+        }
+      }
+    }
+    return energies;
+  }
+
+  private boolean hasNeighbour(int cell, int axis, int stride, int side) {
+    long position = cell / stride % cells.size(axis) + side;
+    return position >= 0 && position < cells.size(axis);
+  }
+
   /** Prim's method. Each edge comes after the one that reaches its start; the first is the root. */
   private Edge[] strongestTree(float[] energies) {
     Edge[] tree = new Edge[energies.length];
@@ -167,10 +191,10 @@ final class SmoothField {
       reached[edge.to] = true;
       tree[size++] = edge;
       for (int axis = 0, stride = 1; axis < 3; stride *= (int) cells.size(axis++)) {
-        long position = edge.to / stride % cells.size(axis);
+
         for (int side = -1; side <= 1; side += 2) {
           int next = edge.to + side * stride;
-          if (position + side >= 0 && position + side < cells.size(axis) && !reached[next]) {
+          if (hasNeighbour(edge.to, axis, stride, side) && !reached[next]) {
             frontier.add(new Edge(edge.to, next, Math.min(energies[edge.to], energies[next])));
           }
         }

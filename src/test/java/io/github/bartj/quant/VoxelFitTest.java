@@ -208,6 +208,15 @@ class VoxelFitTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> VoxelFit.of(waterFat, ArrayMath.abs(three)).run())
         .withMessageContaining("water from fat");
+    assertThatIllegalArgumentException()
+        .isThrownBy(
+            () ->
+                VoxelFit.of(MultiGradientEcho.waterFat(FatSpectrum.liver(3), 1.2, 2.3, 3.1), three)
+                    .run())
+        .withMessageContaining("in seconds");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> EchoTrain.of(8, 10))
+        .withMessageContaining("in seconds");
     ParameterMaps maps = VoxelFit.of(waterFat, three).run();
     assertThatIllegalArgumentException()
         .isThrownBy(() -> maps.get("T1"))

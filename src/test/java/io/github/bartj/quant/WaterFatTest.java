@@ -7,6 +7,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.bart.Bart;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -59,6 +60,38 @@ class WaterFatTest {
                     new Complex(offset + hertz * Math.sin(2.2 * x + 1.1 * y + 0.2 * i[2]), 0);
               };
             });
+    assertNoSwaps(model, truth, tesla);
+  }
+
+  /** With one peak, a tube of pure water or fat fits both ways: only its neighbours can tell. */
+  @ParameterizedTest
+  @CsvSource({"3", "6"})
+  void theFieldIsFollowedAcrossGaps(int echoes) {
+    double[] fractions = {0, 1, 0, 0.1, 0.3, 0.5, 0.7, 0.9, 1, 0, 0.05};
+    ComplexArray tubes = Bart.run("phantom -x64 -T -b {out}").output();
+    ComplexArray truth =
+        ComplexArray.generate(
+            Shape.of(64, 64).with(Axis.COEFFICIENT, 4),
+            i ->
+                new Complex(
+                    i[6] == 2
+                        ? 40
+                        : 150
+                            - (Math.pow(i[0] - 32.0, 2) + Math.pow(i[1] - 32.0, 2))
+                                * 300
+                                / (24 * 24),
+                    0));
+    ComplexArray fat = ComplexArray.ofReal(tubes.shape().only(Axis.COEFFICIENT), fractions);
+    ArrayMath.multiply(truth.slice(Axis.COEFFICIENT, 1), tubes, fat);
+    ArrayMath.multiply(
+        truth.slice(Axis.COEFFICIENT, 0),
+        tubes,
+        ArrayMath.subtract(ComplexArray.ones(fat.shape()), fat));
+    FatSpectrum peak = FatSpectrum.of(new double[] {-217}, new double[] {1});
+    assertNoSwaps(MultiGradientEcho.waterFat(peak, Tubes.times(echoes, 0.002, 0.0016)), truth, 1.5);
+  }
+
+  private static void assertNoSwaps(SignalModel model, ComplexArray truth, double tesla) {
     ComplexArray images = model.signals(truth);
     ArrayMath.combine(images, 1, images, 0.02, ComplexArray.random(images.shape(), 1));
 

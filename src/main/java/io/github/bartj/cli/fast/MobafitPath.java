@@ -4,6 +4,7 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.quant.Diffusion;
 import io.github.bartj.quant.FatSpectrum;
@@ -82,7 +83,8 @@ final class MobafitPath implements FastPath {
     MobafitValues values = MobafitValues.of(options, count);
     Formula formula = magnitudes ? Formula.of(model).magnitudes() : Formula.of(model);
     ComplexArray images = operands.input(names.get(1));
-    try (Workspace owner = new Workspace()) {
+    try (var _ = Ledger.phase("voxel-wise fit", MobafitPath.class);
+        Workspace owner = new Workspace()) {
       if (options.has("B")) {
         ComplexArray basis = operands.input(options.value("B").orElseThrow());
         images = inBasis(images, basis, model.echoes(), owner);

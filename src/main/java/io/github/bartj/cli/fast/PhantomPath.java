@@ -9,6 +9,7 @@ import io.github.bartj.cli.fast.phantom.Ellipsoid;
 import io.github.bartj.cli.fast.phantom.ImageSampler;
 import io.github.bartj.cli.fast.phantom.KspaceSampler;
 import io.github.bartj.internal.embedded.PhantomTable;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Rounds;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -75,9 +76,10 @@ final class PhantomPath implements FastPath {
     KspaceSampler spectra =
         inKspace ? new KspaceSampler(coils, solid, reach(trajectory, size)) : null;
     ImageSampler images = new ImageSampler(coils, size);
-    try (ComplexArray result =
-        ComplexArray.allocate(
-            grid.with(Axis.COIL, coils.count()).with(Axis.COEFFICIENT, parts.size()))) {
+    try (var _ = Ledger.phase("phantom", PhantomPath.class);
+        ComplexArray result =
+            ComplexArray.allocate(
+                grid.with(Axis.COIL, coils.count()).with(Axis.COEFFICIENT, parts.size()))) {
       long frames = grid.size(Axis.TIME);
       for (long frame : Rounds.of(frames)) {
         // BART turns the first frame too.
