@@ -1,5 +1,7 @@
 package io.github.bartj.raw;
 
+import io.github.bartj.array.Axis;
+import io.github.bartj.testing.MrdWriter;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -34,6 +36,7 @@ class DamagedFilesTest {
           "vb.dat",
           "ve.dat",
           "pulseq.dat",
+          "converted.h5",
           "oblique.h5",
           "spokes.h5",
           "multicoil.h5",
@@ -59,6 +62,14 @@ class DamagedFilesTest {
     if (name.endsWith(".dat")) {
       TwixWriter scan = new TwixWriter(name.equals("vb.dat"), TwixTest.square(6));
       return TwixWriter.write(file, name.equals("ve.dat"), scan.addPhysiology().addAll(0, kspace));
+    }
+    if (name.equals("converted.h5")) {
+      Shape plane = Shape.of(12, 6);
+      MrdWriter scan = new MrdWriter().encoding("cartesian", plane, plane);
+      ComplexArray line = kspace.slice(Axis.PHASE1, 0);
+      scan.add(MrdWriter.NOISE, line).addAll(MrdWriter.LINE, kspace).at(MrdWriter.PARTITION, 1);
+      scan.add(MrdWriter.CALIBRATION, line).add(MrdWriter.COIL_CORRECTION | MrdWriter.REVERSED, line);
+      return MrdWriter.write(file, new MrdWriter().add(MrdWriter.NOISE, line), scan);
     }
     if (!name.startsWith("own")) {
       return Fixtures.unpack(name, folder);

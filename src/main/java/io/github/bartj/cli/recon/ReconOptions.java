@@ -162,13 +162,13 @@ public final class ReconOptions implements Serializable {
       return Recon.of(firstOnly ? scan.get().select(Axis.SLICE, 0) : scan.get());
     }
     ArrayFiles.Entry entry = ArrayFiles.find(file, selection.variable);
+    if (entry.geometry().isPresent() && ArrayFiles.format(file).equals("HDF5")) {
+      throw new IOException(file + ": holds MRD images, not k-space; `bartj convert` takes it");
+    }
     if (!entry.type().startsWith("complex")) {
       throw new IOException(
           file
               + ": holds real numbers, as images do and k-space does not; `bartj convert` takes it");
-    }
-    if (entry.geometry().isPresent() && ArrayFiles.format(file).equals("HDF5")) {
-      throw new IOException(file + ": holds MRD images, not k-space; `bartj convert` takes it");
     }
     ComplexArray kspace = owner.own(ArrayFiles.open(file, entry.name()));
     MappedFile.stream(kspace);

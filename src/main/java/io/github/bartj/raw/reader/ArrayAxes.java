@@ -23,7 +23,7 @@ public final class ArrayAxes {
   private static final int LONG = 16;
 
   /** Of two axes, that of the coils must agree so much better. */
-  private static final double LEAST_LEAD = 0.04;
+  private static final double LEAST_LEAD = 0.1;
 
   private final ArraySource array;
   private final Shape shape;
@@ -177,7 +177,8 @@ public final class ArrayAxes {
     Axis best = others.getFirst();
     if (others.size() == 2) {
       double lead = score(best) - score(others.getLast());
-      if (!(Math.abs(lead) > LEAST_LEAD)) {
+      // Frames and echoes agree as well as coils do, so the other axis must be ruled out.
+      if (!(Math.abs(lead) > LEAST_LEAD) || mayBeCoils(lead > 0 ? others.getLast() : best)) {
         return Optional.empty();
       }
       best = lead > 0 ? best : others.getLast();
@@ -185,9 +186,11 @@ public final class ArrayAxes {
     long count = shape.size(best);
     boolean few =
         count <= MOST_COILS && frequencies.stream().anyMatch(axis -> shape.size(axis) >= count);
-    return few && agreement(best).filter(Agreement::rulesOutCoils).isEmpty()
-        ? Optional.of(best)
-        : Optional.empty();
+    return few && mayBeCoils(best) ? Optional.of(best) : Optional.empty();
+  }
+
+  private boolean mayBeCoils(Axis axis) {
+    return agreement(axis).filter(Agreement::rulesOutCoils).isEmpty();
   }
 
   private double score(Axis axis) {

@@ -1,5 +1,7 @@
 package io.github.bartj.raw.reader;
 
+import java.util.function.DoubleUnaryOperator;
+import io.github.bartj.array.Complex;
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
@@ -19,11 +21,11 @@ import java.util.Optional;
 final class ArraySurvey {
   private static final int MOST_SIDE = 512;
   private static final int MOST_CHANNELS = 32;
-  private static final int PATCH = 2;
+  private static final int CORNER = 4;
   private static final List<Integer> WINDOWS = List.of(64, 48, 32, 24, 20);
 
-  /** The least power of the band that is compared, in units of the power at k-space's edge. */
-  private static final double LEAST_SIGNAL = 5;
+  /** The least power of the band that is compared, in units of the power in k-space's corner. */
+  private static final double LEAST_SIGNAL = 3;
 
   private final ComplexArray array;
   private final Shape shape;
@@ -38,11 +40,9 @@ final class ArraySurvey {
    * @param side the size of the images that were compared
    */
   record Agreement(double value, long side) {
-    /**
-     * Measured coils reach 0.94 at 32 pixels and 0.90 at 20; measured slices at most 0.91 at 32.
-     */
+    /** Measured coils reach 0.84 at 20 pixels, 0.87 at 32 and 0.90 at 48. */
     boolean rulesOutCoils() {
-      return value < (side >= 32 ? 0.92 : 0.85);
+      return value < (side >= 48 ? 0.85 : side >= 32 ? 0.82 : 0.77);
     }
   }
 
@@ -132,66 +132,55 @@ final class ArraySurvey {
           ComplexArray sampled = ArrayMath.rss(band, Axis.COIL)) {
         if (Math.min(band.size(Axis.READ), band.size(Axis.PHASE1)) >= WINDOWS.getLast()
             && energies(sampled).isComplete()) {
-          return agreementOfEdges(band, noise(size, first));
+          return agreementOfEdges(band, noise(size, first, second));
         }
       }
     }
     return Optional.empty();
   }
 
-  /** Overwrites central k-space. Only edges tell slices apart, so the lowest frequencies go. */
-  private static Optional<Agreement> agreementOfEdges(ComplexArray band, double noise) {
-    int width = (int) band.size(Axis.READ);
-    int height = (int) band.size(Axis.PHASE1);
-    double[] filter = new double[width * height];
-    for (int i = 0; i < filter.length; i++) {
-      int row = i / width;
-      double radius = Math.hypot(2.0 * (i % width) / width - 1, 2.0 * row / height - 1);
-      filter[i] = Math.pow(Math.sin(Math.PI * Math.min(radius, 1)), 2);
-    }
-    try (ComplexArray weights = ComplexArray.ofReal(Shape.of(width, height), filter);
-        Fft fft = Fft.of(band.shape(), Axis.READ, Axis.PHASE1).inverse()) {
-      double norm = ArrayMath.norm(ArrayMath.multiply(band, band, weights));
-      double gain = ArrayMath.realDot(weights, weights) * (double) band.size(Axis.COIL);
-      if (!(norm * norm > LEAST_SIGNAL * noise * gain)) {
+  /** A coil weights an image's edges as it does the smooth image around them. */
+  private static Optional<Agreement> agreementOfEdges(ComplexArray centre, double noise) {
+    Shape plane = centre.shape().without(Axis.COIL);
+    try (ComplexArray band = window(plane, radius -> Math.sin(Math.PI * radius));
+        ComplexArray low = window(plane, radius -> Math.cos(Math.PI / 2 * radius));
+        ComplexArray edges = ArrayMath.multiply(centre, band);
+        ComplexArray smooth = ArrayMath.multiply(centre, low);
+        ComplexArray along = ComplexArray.allocate(plane);
+        Fft fft = Fft.of(centre.shape(), Axis.READ, Axis.PHASE1).inverse().unitary()) {
+      double energy = ArrayMath.realDot(edges, edges);
+      double gain = ArrayMath.realDot(band, band) * (double) centre.size(Axis.COIL);
+      if (!(energy > LEAST_SIGNAL * noise * gain)) {
         return Optional.empty();
       }
-      float[] images = fft.execute(band, ArrayMath.scale(band, band, 1 / norm)).toFloatArray();
-      double[] sums = new double[2];
-      for (int y = 0; y + PATCH <= height; y += PATCH) {
-        for (int x = 0; x + PATCH <= width; x += PATCH) {
-          addPatch(images, y * width + x, width, filter.length, sums);
-        }
+      try (ComplexArray norms = ArrayMath.rss(fft.execute(smooth, smooth), Axis.COIL);
+          ComplexArray directions = ArrayMath.divide(smooth, norms)) {
+        ArrayMath.multiplyConjugate(along, fft.execute(edges, edges), directions);
+        long side = Math.min(plane.size(Axis.READ), plane.size(Axis.PHASE1));
+        double across = noise * (gain - ArrayMath.realDot(band, band));
+        return Optional.of(new Agreement(ArrayMath.realDot(along, along) / (energy - across), side));
       }
-      return Optional.of(new Agreement(sums[0] / sums[1], Math.min(width, height)));
     }
   }
 
-  /** Adds the norm and the trace of the pixels' Gram matrix, which are equal at rank 1. */
-  private static void addPatch(float[] images, int corner, int width, int plane, double[] sums) {
-    double squares = 0;
-    for (int p = 0; p < PATCH * PATCH; p++) {
-      for (int q = 0; q < PATCH * PATCH; q++) {
-        double real = 0;
-        double imaginary = 0;
-        int i = 2 * (corner + p / PATCH * width + p % PATCH);
-        int j = 2 * (corner + q / PATCH * width + q % PATCH);
-        for (; i < images.length; i += 2 * plane, j += 2 * plane) {
-          real += images[i] * images[j] + images[i + 1] * images[j + 1];
-          imaginary += images[i] * images[j + 1] - images[i + 1] * images[j];
-        }
-        squares += real * real + imaginary * imaginary;
-        sums[1] += p == q ? real : 0;
-      }
-    }
-    sums[0] += Math.sqrt(squares);
+  /** The square of a function of the radius, which is 1 at the edge and beyond. */
+  private static ComplexArray window(Shape plane, DoubleUnaryOperator root) {
+    return ComplexArray.generate(
+        plane,
+        at -> {
+          double x = 2.0 * (double) at[0] / (double) plane.size(0) - 1;
+          double y = 2.0 * (double) at[1] / (double) plane.size(1) - 1;
+          double value = root.applyAsDouble(Math.min(1, Math.sqrt(x * x + y * y)));
+          return new Complex(value * value, 0);
+        });
   }
 
-  /** The power of a sample at the start of one frequency axis. */
-  private double noise(Shape size, Axis axis) {
-    Shape edge = size.with(axis, 1);
-    try (ComplexArray samples = view(edge, array.slice(axis, 0)).copy()) {
-      return Math.pow(ArrayMath.norm(samples), 2) / (double) edge.elements();
+  /** The power of a sample in a corner of k-space. */
+  private double noise(Shape size, Axis first, Axis second) {
+    Shape corner = size.with(first, CORNER).with(second, CORNER);
+    ComplexArray start = array.range(first, 0, CORNER).range(second, 0, CORNER);
+    try (ComplexArray samples = view(corner, start).copy()) {
+      return ArrayMath.realDot(samples, samples) / (double) corner.elements();
     }
   }
 

@@ -104,7 +104,8 @@ public record GivenTrajectory(
       Shape data, Points stored, boolean coilsAreKnown, Workspace work) {
     List<Axis> free = Points.leadingAxes(coilsAreKnown ? data.without(Axis.COIL) : data);
     List<Match> matches = new ArrayList<>();
-    if (data.size(Axis.READ) == 1 && stored.sizes().equals(Points.sizes(data, stored.axes()))) {
+    boolean square = data.size(Axis.PHASE1) == data.size(Axis.PHASE2);
+    if (data.size(Axis.READ) == 1 && !square && stored.sizes().equals(Points.sizes(data, stored.axes()))) {
       return List.of(new Match(stored, stored.axes()));
     }
     Points points = stored.samplesFirst();

@@ -48,10 +48,6 @@ final class MrdFile {
   private static final long DUMMY = flag(27);
   private static final long NAVIGATOR = flag(23) | flag(26) | flag(28);
   private static final long STABILISATION = flag(30) | flag(31);
-
-  /**
-   * Siemens' converter also sets it on the image lines that have twix's raw-data correction bit.
-   */
   private static final long COIL_CORRECTION = flag(29);
 
   private static final int MAX_DIMENSIONS = 16;
@@ -176,7 +172,7 @@ final class MrdFile {
             numbers.stream()
                 .filter(i -> space != own && isOfOtherScan(readouts.get(i)))
                 .forEach(i -> readouts.set(i, Readout.unused(Kind.OTHER_ENCODING))));
-    leaveOutCoilCorrection();
+    CoilCorrectionFlag.settle(readouts, marked, protocol, new Probe(file.input()));
     List<Readout> image = readouts.stream().filter(one -> one.use() == Kind.IMAGE).toList();
     if (protocol.cartesian && !image.isEmpty()) {
       protocol.oversampleTo(Sorter.readoutLength(image, 0));
@@ -190,35 +186,6 @@ final class MrdFile {
   private boolean isOfOtherScan(Readout readout) {
     return readout.use() == Kind.IMAGE
         || (readout.use() == Kind.CALIBRATION && !protocol.cartesian);
-  }
-
-  /** Marked readouts are part of the scan if they are like its lines and fill gaps between them. */
-  private void leaveOutCoilCorrection() {
-    if (marked.isEmpty()) {
-      return;
-    }
-    Set<String> places = new HashSet<>();
-    Set<List<Integer>> sizes = new HashSet<>();
-    IntStream.range(0, readouts.size())
-        .filter(i -> !marked.get(i) && readouts.get(i).use() == Kind.IMAGE)
-        .mapToObj(readouts::get)
-        .forEach(
-            one -> {
-              places.add(one.place());
-              sizes.add(List.of(one.samples(), one.coils()));
-            });
-    int[] lines = marked.stream().filter(i -> readouts.get(i).use() == Kind.IMAGE).toArray();
-    boolean ownScan =
-        !sizes.isEmpty()
-            && Arrays.stream(lines)
-                .mapToObj(readouts::get)
-                .anyMatch(
-                    one ->
-                        !sizes.contains(List.of(one.samples(), one.coils()))
-                            || (places.contains(one.place()) && !protocol.fromSiemens));
-    for (int i = 0; ownScan && i < lines.length; i++) {
-      readouts.set(lines[i], Readout.unused(Kind.COIL_CORRECTION));
-    }
   }
 
   private void add(ByteBuffer record) throws IOException {

@@ -30,6 +30,11 @@ final class Profile {
     return peak;
   }
 
+  /** The energy at a position as a share of the peak's, and 0 beyond the ends. */
+  double share(int position) {
+ return position >= 0 && position < energy.length ? energy[position] / energy[peak] : 0;
+ }
+
   boolean isComplete() {
     return measured.length == energy.length;
   }
