@@ -1,44 +1,24 @@
 package io.github.bartj.raw;
 
-import java.util.Arrays;
 import static io.github.bartj.raw.Simulated.error;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
-import io.github.bartj.fft.Fft;
 import io.github.bartj.io.ArrayFiles;
-import io.github.bartj.io.Geometry.Vector;
-import io.github.bartj.linop.Trajectory;
-import io.github.bartj.linop.Trajectories;
 import io.github.bartj.raw.Recon.Method;
 import io.github.bartj.raw.Recon.Step;
-import io.github.bartj.raw.Scan.Part;
 import io.github.bartj.testing.Bartj;
-import io.github.bartj.testing.DirectNufft;
-import io.github.bartj.testing.Fixtures;
-import io.github.bartj.testing.MrdWriter;
-import io.github.bartj.testing.TwixWriter;
-import io.github.bartj.testing.Processes.Outcome;
-import io.jhdf.HdfFile;
-import io.jhdf.WritableHdfFile;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.function.IntUnaryOperator;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Cartesian arrays as people store them. */
@@ -80,7 +60,8 @@ class ArrayAxesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"SLICE COIL READ PHASE1", "READ PHASE1 COIL SLICE", "COIL SLICE READ PHASE1"})
+  @ValueSource(
+      strings = {"SLICE COIL READ PHASE1", "READ PHASE1 COIL SLICE", "COIL SLICE READ PHASE1"})
   void coilsAreToldFromSlices(String axes) {
     Recon.Result result = Recon.of(stored(axes)).run();
     assertThat(error(SLICES, result.image())).isLessThan(1e-5);
@@ -98,7 +79,8 @@ class ArrayAxesTest {
   void noiseDoesNotHideTheCoils(double level) {
     ComplexArray clean = stored(Simulated.kspace(PLANE, 9), Axis.COIL, Axis.READ, Axis.PHASE1);
     ComplexArray noise = ArrayMath.scale(ComplexArray.random(clean.shape(), 1), level);
-    assertThat(Recon.of(ArrayMath.add(clean, noise)).run().steps()).containsEntry(Step.COIL_AXIS, "axis 0 of 9x44x38");
+    assertThat(Recon.of(ArrayMath.add(clean, noise)).run().steps())
+        .containsEntry(Step.COIL_AXIS, "axis 0 of 9x44x38");
   }
 
   @Test
@@ -112,7 +94,9 @@ class ArrayAxesTest {
     assertThat(Bartj.run("recon", "--axes", "read,phase", file, image).err()).contains("4 axes");
     assertThat(Bartj.run("recon", "--axes", "read,read", file, image).err()).contains("twice");
     assertThat(Bartj.run("recon", "--axes", "read,kx", file, image).err()).contains("'kx'");
-    Recon named = Recon.of(stored("TIME SLICE READ PHASE1 COIL")).axes(Axis.SLICE, Axis.READ, Axis.PHASE1, Axis.COIL);
+    Recon named =
+        Recon.of(stored("TIME SLICE READ PHASE1 COIL"))
+            .axes(Axis.SLICE, Axis.READ, Axis.PHASE1, Axis.COIL);
     assertThat(error(SLICES, named.run().image())).isLessThan(1e-5);
   }
 
@@ -120,7 +104,8 @@ class ArrayAxesTest {
   @ValueSource(ints = {2, 3, 4, 5, 8, 13})
   void aThinSlabOnBartsAxesIsLeftAlone(int partitions) {
     Shape slab = Shape.of(32, 34, partitions);
-    assertThat(error(Simulated.object(slab), Recon.of(Simulated.kspace(slab, 4)).run().image())).isLessThan(1e-5);
+    assertThat(error(Simulated.object(slab), Recon.of(Simulated.kspace(slab, 4)).run().image()))
+        .isLessThan(1e-5);
   }
 
   @Test
@@ -128,14 +113,19 @@ class ArrayAxesTest {
     ComplexArray kspace = Simulated.kspace(Shape.of(30, 48), 3);
     Recon.Result result = Recon.of(kspace.range(Axis.PHASE1, 14, 48)).run();
     assertThat(result.summary()).contains("padded to 30x48");
-    assertThat(error(Recon.of(Simulated.sample(kspace, at -> at[1] >= 14)).run().image(), result.image())).isLessThan(1e-5);
+    assertThat(
+            error(
+                Recon.of(Simulated.sample(kspace, at -> at[1] >= 14)).run().image(),
+                result.image()))
+        .isLessThan(1e-5);
   }
 
   @Test
   void whatIsNoCentredKspaceIsRefused() {
     ComplexArray images = ArrayMath.multiply(Simulated.object(PLANE), Simulated.maps(PLANE, 4));
     assertThatThrownBy(Recon.of(images)::run).hasMessageContaining("holds images");
-    assertThatThrownBy(Recon.of(stored(images, Axis.COIL, Axis.PHASE1, Axis.READ))::run).hasMessageContaining("holds images");
+    assertThatThrownBy(Recon.of(stored(images, Axis.COIL, Axis.PHASE1, Axis.READ))::run)
+        .hasMessageContaining("holds images");
     ComplexArray unshifted = ArrayMath.roll(ArrayMath.roll(KSPACE, Axis.READ, 22), Axis.PHASE1, 19);
     assertThatThrownBy(Recon.of(unshifted)::run).hasMessageContaining("fftshift");
     Recon.of(images).method(Method.DIRECT).run().close();

@@ -1,17 +1,17 @@
 package io.github.bartj.raw;
 
-import io.github.bartj.array.Axis;
-import io.github.bartj.testing.MrdWriter;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
+import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.testing.Fixtures;
+import io.github.bartj.testing.MrdWriter;
 import io.github.bartj.testing.TwixWriter;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -68,7 +68,8 @@ class DamagedFilesTest {
       MrdWriter scan = new MrdWriter().encoding("cartesian", plane, plane);
       ComplexArray line = kspace.slice(Axis.PHASE1, 0);
       scan.add(MrdWriter.NOISE, line).addAll(MrdWriter.LINE, kspace).at(MrdWriter.PARTITION, 1);
-      scan.add(MrdWriter.CALIBRATION, line).add(MrdWriter.COIL_CORRECTION | MrdWriter.REVERSED, line);
+      scan.add(MrdWriter.CALIBRATION, line)
+          .add(MrdWriter.COIL_CORRECTION | MrdWriter.REVERSED, line);
       return MrdWriter.write(file, new MrdWriter().add(MrdWriter.NOISE, line), scan);
     }
     if (!name.startsWith("own")) {

@@ -1,44 +1,21 @@
 package io.github.bartj.raw;
 
-import static io.github.bartj.raw.Simulated.error;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 
-import io.github.bartj.array.ArrayMath;
-import io.github.bartj.array.Axis;
-import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
-import io.github.bartj.array.Shape;
-import io.github.bartj.fft.Fft;
 import io.github.bartj.io.ArrayFiles;
-import io.github.bartj.io.Geometry.Vector;
-import io.github.bartj.linop.Trajectory;
-import io.github.bartj.linop.Trajectories;
-import io.github.bartj.raw.Recon.Method;
-import io.github.bartj.raw.Recon.Step;
-import io.github.bartj.raw.Scan.Part;
 import io.github.bartj.testing.Bartj;
-import io.github.bartj.testing.DirectNufft;
-import io.github.bartj.testing.Fixtures;
-import io.github.bartj.testing.MrdWriter;
-import io.github.bartj.testing.TwixWriter;
-import io.github.bartj.testing.Processes.Outcome;
 import io.jhdf.HdfFile;
 import io.jhdf.WritableHdfFile;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.function.IntUnaryOperator;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ForeignFormatsTest {
   @TempDir Path folder;
@@ -52,12 +29,14 @@ class ForeignFormatsTest {
     "brain.RAW, x, 9, Philips, philips_to_ismrmrd",
     "raw_001.list, x, 9, Philips, philips_to_ismrmrd"
   })
-  void aVendorsFileIsNamedWithItsConverter(String name, String mark, int at, String format, String converter) throws IOException {
+  void aVendorsFileIsNamedWithItsConverter(
+      String name, String mark, int at, String format, String converter) throws IOException {
     byte[] bytes = new byte[4096];
     bytes[0] = 3;
     System.arraycopy(mark.getBytes(StandardCharsets.US_ASCII), 0, bytes, at, mark.length());
     Path file = Files.write(folder.resolve(name), bytes);
-    assertThat(Bartj.run("recon", file, folder.resolve("image.nii")).err()).contains(format, converter);
+    assertThat(Bartj.run("recon", file, folder.resolve("image.nii")).err())
+        .contains(format, converter);
     assertThatThrownBy(() -> Scan.open(file)).hasMessageContainingAll(format, converter);
   }
 
@@ -73,6 +52,7 @@ class ForeignFormatsTest {
   @Test
   void anArrayIsOneWhateverItsName() throws IOException {
     ArrayFiles.write(folder.resolve("k.npy"), ComplexArray.zeros(4, 4));
-    assertThat(Scan.recognises(Files.move(folder.resolve("k.npy"), folder.resolve("k.data")))).isFalse();
+    assertThat(Scan.recognises(Files.move(folder.resolve("k.npy"), folder.resolve("k.data"))))
+        .isFalse();
   }
 }

@@ -1,46 +1,25 @@
 package io.github.bartj.raw;
 
 import static io.github.bartj.raw.Simulated.error;
+import static io.github.bartj.testing.TwixWriter.LINE;
+import static io.github.bartj.testing.TwixWriter.RAW_DATA_CORRECTION;
+import static io.github.bartj.testing.TwixWriter.REFLECTED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
-import static io.github.bartj.testing.TwixWriter.LINE;
-import static io.github.bartj.testing.TwixWriter.REFLECTED;
-import static io.github.bartj.testing.TwixWriter.RAW_DATA_CORRECTION;
 
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
-import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
-import io.github.bartj.fft.Fft;
-import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.io.Geometry.Vector;
-import io.github.bartj.linop.Trajectory;
-import io.github.bartj.linop.Trajectories;
 import io.github.bartj.raw.Recon.Method;
-import io.github.bartj.raw.Recon.Step;
-import io.github.bartj.raw.Scan.Part;
-import io.github.bartj.testing.Bartj;
-import io.github.bartj.testing.DirectNufft;
-import io.github.bartj.testing.Fixtures;
-import io.github.bartj.testing.MrdWriter;
 import io.github.bartj.testing.TwixWriter;
-import io.github.bartj.testing.Processes.Outcome;
-import io.jhdf.HdfFile;
-import io.jhdf.WritableHdfFile;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a twix header says beside the counters, and scans that have no counters. */
@@ -86,7 +65,8 @@ class TwixConventionsTest {
   void unlabelledLinesInTurnAreReconstructed() throws IOException {
     Scan scan = open(new TwixWriter(false, PULSEQ).addAll(LINE, KSPACE));
     assertThat(error(Simulated.object(PLANE), Recon.of(scan).run().image())).isLessThan(1e-5);
-    Scan partial = open(new TwixWriter(false, PULSEQ).addAll(LINE, KSPACE.range(Axis.PHASE1, 14, 56)));
+    Scan partial =
+        open(new TwixWriter(false, PULSEQ).addAll(LINE, KSPACE.range(Axis.PHASE1, 14, 56)));
     assertThat(error(Simulated.object(PLANE), Recon.of(partial).run().image())).isLessThan(0.05);
   }
 
@@ -97,10 +77,12 @@ class TwixConventionsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "lScanRegionPosTra\t = \t-99.0",
-    "<ParamLong.\"lGlobalTablePosTra\"> { } <ParamLong.\"lGlobalTablePosTra\"> { -99 }",
-    "lScanRegionPosTra = -99\n<ParamLong.\"lGlobalTablePosTra\"> { -99 }"})
+  @ValueSource(
+      strings = {
+        "lScanRegionPosTra\t = \t-99.0",
+        "<ParamLong.\"lGlobalTablePosTra\"> { } <ParamLong.\"lGlobalTablePosTra\"> { -99 }",
+        "lScanRegionPosTra = -99\n<ParamLong.\"lGlobalTablePosTra\"> { -99 }"
+      })
   void theTableMovesTheImageOnce(String table) throws IOException {
     TwixWriter writer = new TwixWriter(false, TwixTest.square(32), table);
     writer.pose = new double[] {5, -7, 11, 1, 0, 0, 0};
@@ -115,39 +97,50 @@ class TwixConventionsTest {
     for (int i = 0; i < 56; i++) {
       writer.at(LINE, i).add(i % 2 * REFLECTED, line(i));
     }
-    assertThatThrownBy(Recon.of(open(writer)).method(Method.DIRECT)::run).hasMessageContaining("multi-band");
+    assertThatThrownBy(Recon.of(open(writer)).method(Method.DIRECT)::run)
+        .hasMessageContaining("multi-band");
     Recon.of(open(new TwixWriter(false, own).addAll(LINE, KSPACE))).run().close();
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "<ParamArray.\"axRawDataCorrectionFactor\"> { <Default> <ParamArray.\"\"> { <Default> <ParamMap.\"\"> {"
-        + " <ParamDouble.\"dRe\"> { <Precision> 6 } <ParamDouble.\"dIm\"> { <Precision> 6 } } { } { } }\n"
-        + " { {  { 2.000000 }  { } }  {  { } { -4.0 } } { } { } } { } }",
-    "<ParamDouble.\"dRawDataCorrectionFactorIm\"> { <Precision> 6 } } { } }"
-        + " <ParamDouble.\"dRawDataCorrectionFactorIm\"> { <Precision> 16 } } }\n"
-        + " { { { \"H1\" } { 91.6 } { 2.0 } { } }\n { { \"H2\" } { 99.2 } { 0 } { -4.0 } } } }",
-    ""})
+  @ValueSource(
+      strings = {
+        "<ParamArray.\"axRawDataCorrectionFactor\"> { <Default> <ParamArray.\"\"> { <Default> <ParamMap.\"\"> {"
+            + " <ParamDouble.\"dRe\"> { <Precision> 6 } <ParamDouble.\"dIm\"> { <Precision> 6 } } { } { } }\n"
+            + " { {  { 2.000000 }  { } }  {  { } { -4.0 } } { } { } } { } }",
+        "<ParamDouble.\"dRawDataCorrectionFactorIm\"> { <Precision> 6 } } { } }"
+            + " <ParamDouble.\"dRawDataCorrectionFactorIm\"> { <Precision> 16 } } }\n"
+            + " { { { \"H1\" } { 91.6 } { 2.0 } { } }\n { { \"H2\" } { 99.2 } { 0 } { -4.0 } } } }",
+        ""
+      })
   void linesAtAnotherGainAreCorrectedOrRefused(String factors) throws IOException {
     ComplexArray gains = ComplexArray.of(Shape.of(1, 1, 1, 2), 0.5f, 0, 0, 0.25f);
     TwixWriter writer = new TwixWriter(false, factors);
     for (int i = 0; i < 56; i++) {
       boolean central = Math.abs(i - 28) < 6;
-      writer.at(LINE, i).add(central ? RAW_DATA_CORRECTION : 0, central ? ArrayMath.multiply(line(i), gains) : line(i));
+      writer
+          .at(LINE, i)
+          .add(
+              central ? RAW_DATA_CORRECTION : 0,
+              central ? ArrayMath.multiply(line(i), gains) : line(i));
     }
     Scan scan = open(writer);
     if (factors.isEmpty()) {
       assertThatThrownBy(Recon.of(scan)::run).hasMessageContaining("correction factors");
     } else {
       assertThat(ArrayMath.nrmse(KSPACE, scan.kspace())).isLessThan(1e-6);
-      assertThat(ArrayMath.nrmse(KSPACE, scan.kspaceAsCounted())).as("as BART reads it").isGreaterThan(0.5);
+      assertThat(ArrayMath.nrmse(KSPACE, scan.kspaceAsCounted()))
+          .as("as BART reads it")
+          .isGreaterThan(0.5);
     }
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"sSpecPara.lVectorSize = 32", "tSequenceFileName = \"%SiemensSeq%\\svs_se\""})
+  @ValueSource(
+      strings = {"sSpecPara.lVectorSize = 32", "tSequenceFileName = \"%SiemensSeq%\\svs_se\""})
   void spectroscopyIsRefused(String sign) throws IOException {
     Scan scan = open(new TwixWriter(false, sign).addAll(TwixWriter.SET, KSPACE));
-    assertThatThrownBy(Recon.of(scan).method(Method.DIRECT)::run).hasMessageContaining("spectroscopy");
+    assertThatThrownBy(Recon.of(scan).method(Method.DIRECT)::run)
+        .hasMessageContaining("spectroscopy");
   }
 }

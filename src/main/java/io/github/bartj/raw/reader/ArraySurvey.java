@@ -1,9 +1,8 @@
 package io.github.bartj.raw.reader;
 
-import java.util.function.DoubleUnaryOperator;
-import io.github.bartj.array.Complex;
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
+import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.DoubleUnaryOperator;
 
 /** Measures an array of unknown axes, on a few lines and planes through its peak. */
 final class ArraySurvey {
@@ -158,7 +158,8 @@ final class ArraySurvey {
         ArrayMath.multiplyConjugate(along, fft.execute(edges, edges), directions);
         long side = Math.min(plane.size(Axis.READ), plane.size(Axis.PHASE1));
         double across = noise * (gain - ArrayMath.realDot(band, band));
-        return Optional.of(new Agreement(ArrayMath.realDot(along, along) / (energy - across), side));
+        return Optional.of(
+            new Agreement(ArrayMath.realDot(along, along) / (energy - across), side));
       }
     }
   }

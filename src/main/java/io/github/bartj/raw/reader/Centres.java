@@ -219,7 +219,7 @@ final class Centres {
     }
     int ifFirstAreLeftOut = (int) (first + span - Math.ceilDiv(encoded, 2));
     boolean near = Math.abs(ifFirstAreLeftOut - peak) <= 1;
- int found = near && profile.share(ifFirstAreLeftOut - first) > 0.25 ? ifFirstAreLeftOut : peak;
+    int found = near && profile.share(ifFirstAreLeftOut - first) > 0.25 ? ifFirstAreLeftOut : peak;
     String note = "%s %d, where the samples peak, and not %d".formatted(name, found, claims[0]);
     if (!notes.contains(note)) {
       notes.add(note);

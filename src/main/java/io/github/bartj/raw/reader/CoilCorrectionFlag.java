@@ -41,7 +41,8 @@ final class CoilCorrectionFlag {
     Set<String> places = others.stream().map(Readout::place).collect(Collectors.toSet());
     Set<List<Integer>> sizes = others.stream().map(one -> sizes(one)).collect(Collectors.toSet());
     boolean repeats = lines.stream().anyMatch(one -> places.contains(one.place()));
-    if ((repeats && !protocol.fromSiemens) || !lines.stream().allMatch(one -> sizes.contains(sizes(one)))) {
+    if ((repeats && !protocol.fromSiemens)
+        || !lines.stream().allMatch(one -> sizes.contains(sizes(one)))) {
       Arrays.stream(numbers).forEach(i -> readouts.set(i, Readout.unused(Kind.COIL_CORRECTION)));
     } else if (protocol.fromSiemens && noise(lines, probe) < LEAST_NOISE * noise(others, probe)) {
       protocol.obstacles.add(
@@ -60,7 +61,8 @@ final class CoilCorrectionFlag {
   private static double noise(List<Readout> lines, Probe probe) throws IOException {
     double[] powers = new double[Math.min(PROBED, lines.size())];
     for (int i = 0; i < powers.length; i++) {
-      for (float[] coil : probe.samples(lines.get((int) ((long) i * lines.size() / powers.length)))) {
+      for (float[] coil :
+          probe.samples(lines.get((int) ((long) i * lines.size() / powers.length)))) {
         for (int at = coil.length * 3 / 4; at + 4 < coil.length; at++) {
           powers[i] += Math.pow(coil[at] - 2.0 * coil[at + 2] + coil[at + 4], 2);
         }

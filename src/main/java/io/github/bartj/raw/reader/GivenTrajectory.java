@@ -105,7 +105,9 @@ public record GivenTrajectory(
     List<Axis> free = Points.leadingAxes(coilsAreKnown ? data.without(Axis.COIL) : data);
     List<Match> matches = new ArrayList<>();
     boolean square = data.size(Axis.PHASE1) == data.size(Axis.PHASE2);
-    if (data.size(Axis.READ) == 1 && !square && stored.sizes().equals(Points.sizes(data, stored.axes()))) {
+    if (data.size(Axis.READ) == 1
+        && !square
+        && stored.sizes().equals(Points.sizes(data, stored.axes()))) {
       return List.of(new Match(stored, stored.axes()));
     }
     Points points = stored.samplesFirst();

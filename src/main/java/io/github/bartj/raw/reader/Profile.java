@@ -32,8 +32,8 @@ final class Profile {
 
   /** The energy at a position as a share of the peak's, and 0 beyond the ends. */
   double share(int position) {
- return position >= 0 && position < energy.length ? energy[position] / energy[peak] : 0;
- }
+    return position >= 0 && position < energy.length ? energy[position] / energy[peak] : 0;
+  }
 
   boolean isComplete() {
     return measured.length == energy.length;

@@ -3,7 +3,6 @@ package io.github.bartj.raw.source;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.Shape;
 import io.github.bartj.io.Geometry;
-import io.github.bartj.raw.RampSampling;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,14 +18,6 @@ public record Encoding(
     Shape matrix,
     @Nullable Geometry geometry,
     @Nullable Ramps rampTiming) {
-
-  public @Nullable RampSampling ramps() {
-    Ramps own = rampTiming;
-    return own == null
-        ? null
-        : new RampSampling(
-            own.ramp(), own.flatTop(), own.delay(), own.duration(), own.sinusoidal(), own.shift());
-  }
 
   public static Encoding plain(Shape kspace) {
     Shape space = kspace.only(Axis.spatial());

@@ -4,7 +4,6 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
-import io.github.bartj.raw.Scan;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -49,18 +48,6 @@ public interface Source {
   /** What stands between the samples and a right image. */
   default List<Obstacle> obstacles() {
     return List.of();
-  }
-
-  default Optional<Shape> shape(Scan.Part part) {
-    return shape(Part.valueOf(part.name()));
-  }
-
-  default ComplexArray read(Scan.Part part, Region region) throws IOException {
-    return read(Part.valueOf(part.name()), region);
-  }
-
-  default Optional<ComplexArray> directions(Scan.Part part, Region region) {
-    return directions(Part.valueOf(part.name()), region);
   }
 
   /** Whether it is an estimate's array, which has a shape but no samples. */
