@@ -14,7 +14,7 @@ module io.github.bartj {
       info.picocli;
 
   provides java.util.spi.ToolProvider with
-      io.github.bartj.cli.BartjTool;
+      io.github.bartj.cli.command.BartjTool;
 
   exports io.github.bartj;
   exports io.github.bartj.array;
