@@ -3,7 +3,6 @@ package io.github.bartj.linop;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
-import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.linop.Trajectory.Unit;
 
 /**
@@ -56,7 +55,7 @@ public final class Trajectories {
    * stars. The partitions follow each other along {@link Axis#PHASE2}.
    */
   public static Trajectory stack(Trajectory plane, int partitions) {
-    return Ledger.onRealData(plane.coordinates(), () -> repeat(plane, partitions));
+    return plane.derive(() -> repeat(plane, partitions));
   }
 
   private static Trajectory repeat(Trajectory plane, int partitions) {

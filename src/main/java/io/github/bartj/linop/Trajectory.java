@@ -13,6 +13,7 @@ import io.github.bartj.internal.parallel.Pool;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,11 +67,10 @@ public final class Trajectory implements AutoCloseable {
     long address = View.of(coordinates).address();
     for (int axis = 0; axis < COORDINATES; axis++) {
       // Coordinates that an estimate only pretends to have fit any matrix.
-      float most = Ledger.isHollow(address) ? Float.NaN : 0;
-      for (long i = axis; i < coordinates.shape().elements() && most >= 0; i += COORDINATES) {
-        most = Math.max(most, Math.abs(Raw.getFloat(address + i * View.ELEMENT)));
-      }
-      reach[axis] = most;
+      reach[axis] =
+          Ledger.isHollow(address)
+              ? Double.NaN
+              : largest(address + (long) axis * View.ELEMENT, samples().elements());
     }
   }
 
@@ -178,8 +178,7 @@ public final class Trajectory implements AutoCloseable {
     if (!leaves(image)) {
       return share();
     }
-    return Ledger.onRealData(
-        coordinates,
+    return derive(
         () -> {
           ComplexArray moved = coordinates.copy();
           visitBeyond(
@@ -247,6 +246,11 @@ public final class Trajectory implements AutoCloseable {
     return to(device);
   }
 
+  /** Makes other positions from these. Plans rest on them, so an estimate computes them too. */
+  Trajectory derive(Supplier<Trajectory> maker) {
+    return Ledger.onRealData(coordinates, maker);
+  }
+
   ComplexArray coordinates() {
     return coordinates;
   }
@@ -263,6 +267,15 @@ public final class Trajectory implements AutoCloseable {
         visitor.accept(i);
       }
     }
+  }
+
+  /** Floats without a sign sort as their bits do, which is the quicker comparison. */
+  private static float largest(long first, long count) {
+    int most = 0;
+    for (long i = 0; i < count; i++) {
+      most = Math.max(most, Raw.getInt(first + i * COORDINATES * View.ELEMENT) & Integer.MAX_VALUE);
+    }
+    return Float.intBitsToFloat(most);
   }
 
   /** Returns the axis along which the range belies the unit, or -1. */

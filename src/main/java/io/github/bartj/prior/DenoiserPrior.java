@@ -1,8 +1,8 @@
 package io.github.bartj.prior;
 
 import io.github.bartj.array.ComplexArray;
-import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Rehearsable;
+import io.github.bartj.internal.parallel.Pool;
 
 /** The plug-and-play term whose proximal map is a user's denoiser. */
 record DenoiserPrior(Proximal denoiser) implements Prior, Rehearsable {
@@ -13,9 +13,8 @@ record DenoiserPrior(Proximal denoiser) implements Prior, Rehearsable {
 
       @Override
       void update(ComplexArray x, double step) {
-        if (!Ledger.skipsWork()) {
-          denoiser.apply(noisy.copyFrom(x), x, step);
-        }
+        // An estimate leaves the user's code out.
+        Pool.alone(() -> denoiser.apply(noisy.copyFrom(x), x, step));
       }
     };
   }

@@ -8,9 +8,11 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.bart.Bart;
+import io.github.bartj.cli.command.Main;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.testing.BartExecutable;
 import io.github.bartj.testing.Bartj;
+import io.github.bartj.testing.ForkedJvm;
 import io.github.bartj.testing.Processes;
 import io.github.bartj.testing.Routed;
 import io.github.bartj.testing.Scan;
@@ -19,6 +21,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
@@ -96,6 +99,23 @@ class RouterTest {
         .contains("bartj");
   }
 
+  /** The limit on a file's size stands for a full disk: the image fits it, and the maps do not. */
+  @Test
+  void anOutputThatCannotBeWrittenLeavesTheOthersAsTheyWere() throws IOException {
+    ArrayFiles.write(folder.resolve("k"), Scan.of(Shape.of(64, 64)).kspace());
+    ArrayFiles.write(folder.resolve("x"), ComplexArray.ones(Shape.of(3)));
+    ProcessBuilder nlinv =
+        ForkedJvm.of(Main.class).builder(onFiles("nlinv -i1 @k @x @maps").split(" "));
+    List<String> limited =
+        new ArrayList<>(List.of("bash", "-c", "ulimit -f 64 && exec \"$@\"", "-"));
+    limited.addAll(nlinv.command());
+    Processes.Outcome outcome = Processes.run(nlinv.command(limited));
+    assertThat(outcome.status()).isEqualTo(1);
+    assertThat(outcome.err().lines()).singleElement().asString().contains("maps.cfl");
+    assertThat(ArrayFiles.read(folder.resolve("x")).shape()).isEqualTo(Shape.of(3));
+    assertThat(folder.resolve("maps.cfl")).doesNotExist();
+  }
+
   @Test
   void takesAndWritesCooFiles() {
     Bart.run(onFiles("copy @k @k.coo")).close();
@@ -123,7 +143,7 @@ class RouterTest {
     ArrayFiles.write(folder.resolve("k"), Scan.of(Shape.of(20, 24).with(Axis.ECHO, 5)).kspace());
     ArrayFiles.write(folder.resolve("b"), ComplexArray.random(Shape.of(1, 1, 1, 1, 1, 5, 2), 1));
     Object[] line = onFiles("estimate pics -B @b @k @s @x").split(" ");
-    assertThat(Bartj.run(line).requireSuccess().out()).contains("each of 5 slices");
+    assertThat(Bartj.run(line).requireSuccess().out()).contains("CartesianSense", "The peak is");
   }
 
   private static long fixedBytes(String json) {

@@ -17,6 +17,8 @@ import io.github.bartj.prior.Prior;
 import io.github.bartj.prior.Priors;
 import io.github.bartj.testing.Devices;
 import io.github.bartj.testing.Levels;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -124,6 +126,19 @@ class SolversTest {
     assertThatThrownBy(() -> Fista.of(operator, data).step(1).iterations(10).solve())
         .isInstanceOf(ArithmeticException.class)
         .hasMessageContaining("step");
+  }
+
+  @Test
+  void theFractionDoneCountsTheBudgetOfInnerSteps() {
+    List<Double> fractions = new ArrayList<>();
+    Admm.of(operator, data)
+        .prior(Priors.l1(0.1))
+        .iterations(1000)
+        .innerBudget(20)
+        .onIteration(progress -> fractions.add(progress.fraction()))
+        .solve()
+        .close();
+    assertThat(fractions).hasSizeBetween(2, 21).isSorted().endsWith(1.0);
   }
 
   @Test

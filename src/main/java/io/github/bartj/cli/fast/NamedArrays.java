@@ -154,11 +154,11 @@ public final class NamedArrays implements Operands, AutoCloseable {
 
   /**
    * An estimate may ask for one slice. The first input that has slices gives their axis, and the
-   * first of them that holds data is taken.
+   * first of them that holds data is taken. Echoes are no slices: a basis or a model joins them.
    */
   private ComplexArray cutForEstimate(ComplexArray input) {
     Axis axis = sliced == null ? Axis.of(input.shape().rank() - 1) : sliced;
-    if (axis.index() <= Axis.MAPS.index()
+    if (axis.index() <= Axis.COEFFICIENT.index()
         || input.size(axis) == 1
         || !Slices.takesFirstOf(input.size(axis))) {
       return input;

@@ -131,13 +131,6 @@ final class NufftPath implements FastPath {
     return Trajectory.of(coordinates, Trajectory.Unit.CYCLES_PER_FIELD_OF_VIEW);
   }
 
-  /** BART drops the samples beyond the matrix, and scripts use that to get a small image. */
-  static void requireInside(Trajectory trajectory, Shape image) throws NotCovered {
-    if (!trajectory.fits(image)) {
-      throw new NotCovered("the trajectory does not fit the matrix " + image.only(Axis.spatial()));
-    }
-  }
-
   static Shape matrix(BartOptions options, Trajectory trajectory) throws NotCovered {
     return options.has("x") ? options.sizes("x", 1) : trajectory.matrix();
   }
