@@ -62,6 +62,10 @@ final class PhantomPath implements FastPath {
       throw new NotCovered("the Java engine does not take these values");
     }
     Coils coils = coils(options, solid);
+    // They are quick there, and scripts expect the same bits from a file and from a pipe.
+    if (!inKspace && !solid && !coils.equals(Coils.UNIFORM)) {
+      throw new NotCovered("the Java engine leaves flat coil images to BART");
+    }
     operands.requireWritable(names);
     ComplexArray trajectory =
         options.has("t") ? operands.input(options.value("t").orElseThrow()) : null;

@@ -36,7 +36,6 @@ class PhantomPathTest {
       })
   void onAGrid(String options) {
     compare("phantom -k " + options + " {out}");
-    compare("phantom " + options + " {out}");
   }
 
   @ParameterizedTest
@@ -54,8 +53,17 @@ class PhantomPathTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-x17 -S8", "-x7 -3 -S3", "-x8 -S0", "-x8 --coil HEAD_3D_64CH -S64"})
-  void coilsAlone(String options) {
+  @ValueSource(
+      strings = {
+        "-x7 -3 -S3",
+        "-x8 -S0",
+        "-x4 -3 -S64",
+        "-x10 -3 -s2",
+        "-x9 -3 -c -s1",
+        "-x1",
+        "-x21 --SONAR -b"
+      })
+  void images(String options) {
     compare("phantom " + options + " {out}");
   }
 
@@ -83,7 +91,7 @@ class PhantomPathTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-x8 -m", "-x8 -k -N3", "-x8 -k -G", "-x4 -k -3 -T"})
+  @ValueSource(strings = {"-x8 -m", "-x8 -s2", "-x8 -k -N3", "-x8 -k -G", "-x4 -k -3 -T"})
   void otherPhantomsStayInBart(String options) {
     List<Route> routes = new ArrayList<>();
     Router.reportingTo(routes::add).run("phantom " + options + " {out}").close();

@@ -96,10 +96,10 @@ public final class ImageSampler {
         real += a[f] * cosines[f][x] - b[f] * sines[f][x];
         imaginary += a[f] * sines[f][x] + b[f] * cosines[f][x];
       }
+      // Rounded apart, a coil image is exactly the product of the object's image and the coil's.
+      float value = (float) object[x];
       Raw.setComplex(
-          out + (long) x * View.ELEMENT,
-          (float) (object[x] * real),
-          (float) (object[x] * imaginary));
+          out + (long) x * View.ELEMENT, value * (float) real, value * (float) imaginary);
     }
   }
 }
