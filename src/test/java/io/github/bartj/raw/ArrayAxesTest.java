@@ -109,6 +109,13 @@ class ArrayAxesTest {
   }
 
   @Test
+  void soIsAShortReadoutWithAWeakPeak() {
+    ComplexArray profile = ComplexArray.ofReal(Shape.of(6), 0.4, 0.5, 0.7, 1, 0.7, 0.5);
+    ComplexArray kspace = ArrayMath.multiply(Simulated.kspace(Shape.of(1, 40, 32), 4), profile);
+    assertThat(Recon.of(kspace).run().image().shape()).isEqualTo(Shape.of(6, 40, 32));
+  }
+
+  @Test
   void partialFourierGetsItsZerosBack() {
     ComplexArray kspace = Simulated.kspace(Shape.of(30, 48), 3);
     Recon.Result result = Recon.of(kspace.range(Axis.PHASE1, 14, 48)).run();

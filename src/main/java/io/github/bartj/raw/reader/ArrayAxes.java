@@ -151,16 +151,17 @@ public final class ArrayAxes {
     return profile.margin() <= profile.size() / LONG;
   }
 
-  /** With coils in their place, a weak peak is enough for the few partitions of a slab. */
+  /** With coils in their place, a weak peak is enough for the short axis of a slab. */
   private boolean fitsBartsAxes() {
     for (Axis axis : shape.only(Axis.spatial()).axes()) {
       Profile profile = survey.profile(axis);
       int size = profile.size();
       boolean central = Math.abs(profile.peak() - size / 2) <= size / 8;
-      boolean weak =
-          central && (size < 8 ? size < 4 || profile.fall() > 1.5 : profile.width() < 0.55 * size);
-      boolean slab = shape.rank() > Axis.COIL.index() && axis == Axis.PHASE2;
-      if (others.contains(axis) && !(slab && (weak || profile.range() < 1.05) && hasCoils())) {
+      boolean weak = central && (size < 8 ? profile.fall() > 1.5 : profile.width() < 0.55 * size);
+      // An object that fills a single partition has none.
+      boolean thin = axis == Axis.PHASE2 && ((central && size < 4) || profile.range() < 1.05);
+      boolean slab = shape.rank() > Axis.COIL.index() && (weak || thin);
+      if (others.contains(axis) && !(slab && hasCoils())) {
         return false;
       }
     }

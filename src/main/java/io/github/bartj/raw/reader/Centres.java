@@ -23,6 +23,7 @@ final class Centres {
 
   private static final int MOST_PROBED = 8192;
   private static final int FEW = 16;
+  private static final int SPARSE = 32;
 
   private final Probe probe;
   private final Protocol protocol;
@@ -38,6 +39,8 @@ final class Centres {
 
   /** For the forward and the backward readouts: one of them as claimed, and its true centre. */
   private final List<Echo> echoes = new ArrayList<>();
+
+  private boolean needsEveryLine;
 
   private record Echo(Readout claimed, int centre) {}
 
@@ -72,6 +75,7 @@ final class Centres {
 
   /** Settles all three axes. An order that the file does not state must be borne out. */
   void settleGrid(boolean orderIsAssumed) throws IOException {
+    needsEveryLine = orderIsAssumed;
     Profile lines = settle(LINE, PARTITION);
     int claimed = centre[PARTITION];
     settle(PARTITION, LINE);
@@ -147,7 +151,22 @@ final class Centres {
     if (values.size() == 1) {
       return new Profile(new double[1]);
     }
-    Profile profile = probe.between(near(frame, other), counter, first, values.getLast());
+    int last = values.getLast();
+    List<Readout> lines = near(frame, other);
+    // A few lines show that a claim is right, which most are.
+    int step = needsEveryLine ? 1 : 1 + (last - first) / SPARSE;
+    List<Readout> few =
+        lines.stream()
+            .filter(
+                one ->
+                    one.counters()[counter] % step == 0
+                        || Math.abs(one.counters()[counter] - centre[counter]) <= 2)
+            .toList();
+    Profile profile = probe.between(few, counter, first, last);
+    if (step > 1
+        && !(profile.hasPlainPeak() && Math.abs(first + profile.peak() - centre[counter]) <= 1)) {
+      profile = probe.between(lines, counter, first, last);
+    }
     long encoded = calibration ? 0 : protocol.encoded[counter + 1];
     String name = Readout.COUNTER_NAMES.get(counter);
     centre[counter] = choose(name, profile, first, encoded, claims(counter));

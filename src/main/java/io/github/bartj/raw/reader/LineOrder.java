@@ -78,15 +78,15 @@ final class LineOrder {
     double sum = 0;
     for (int coil = 0; coil < first.length; coil++) {
       for (int i = 0; i + 2 < first[coil].length; i += 2) {
-        sum += magnitude(first[coil], i) * magnitude(second[coil], i + 2);
-        sum -= magnitude(first[coil], i + 2) * magnitude(second[coil], i);
+        sum += Math.sqrt(power(first[coil], i) * power(second[coil], i + 2));
+        sum -= Math.sqrt(power(first[coil], i + 2) * power(second[coil], i));
       }
     }
     return sum;
   }
 
-  private static double magnitude(float[] values, int at) {
-    return Math.sqrt(values[at] * values[at] + values[at + 1] * values[at + 1]);
+  private static double power(float[] values, int at) {
+    return values[at] * values[at] + values[at + 1] * values[at + 1];
   }
 
   /** An inner product. With itself at a lag of 1, a line's phase says where the object lies. */

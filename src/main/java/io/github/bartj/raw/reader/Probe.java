@@ -29,10 +29,9 @@ final class Probe {
       long coil = (long) i * readout.coils() / coils.length;
       buffer.clear().limit(count * View.ELEMENT);
       input.fill(buffer, readout.at() + coil * readout.coilStride());
-      for (int at = 0; at < count; at++) {
-        int stored = (readout.reversed() ? count - 1 - at : at) * View.ELEMENT;
-        coils[i][2 * at] = buffer.getFloat(stored);
-        coils[i][2 * at + 1] = buffer.getFloat(stored + Float.BYTES);
+      buffer.rewind().asFloatBuffer().get(coils[i]);
+      if (readout.reversed()) {
+        reverse(coils[i]);
       }
     }
     return coils;
@@ -59,6 +58,14 @@ final class Probe {
       energy[at] = Math.max(energy[at], energy(samples(readout)));
     }
     return new Profile(energy);
+  }
+
+  private static void reverse(float[] samples) {
+    float[] stored = samples.clone();
+    for (int at = 0; at < samples.length; at += 2) {
+      samples[at] = stored[samples.length - 2 - at];
+      samples[at + 1] = stored[samples.length - 1 - at];
+    }
   }
 
   static double energy(float[][] coils) {

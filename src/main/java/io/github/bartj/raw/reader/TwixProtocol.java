@@ -26,6 +26,8 @@ final class TwixProtocol {
   private static final Pattern TWELFTH_VALUE =
       Pattern.compile("\\s*+\\{(?:\\s*+<\\w++>\\s*+\\S++)*+(?:\\s*+-?\\d++){11}\\s++(\\d++)");
 
+  private static final String BEGIN = "### ASCCONV BEGIN";
+  private static final String END = "### ASCCONV END";
   private static final String SLICE = "sSliceArray.asSlice[0].";
 
   private static final int CARTESIAN = 1;
@@ -38,8 +40,18 @@ final class TwixProtocol {
 
   private final String text;
 
+  /** The blocks of lines, which are a small part of the text. */
+  private final String lines;
+
   private TwixProtocol(String text) {
     this.text = text;
+    StringBuilder blocks = new StringBuilder();
+    for (int at = text.indexOf(BEGIN); at >= 0; at = text.indexOf(BEGIN, at)) {
+      int end = text.indexOf(END, at);
+      blocks.append(text, at, end < 0 ? text.length() : end);
+      at = end < 0 ? text.length() : end;
+    }
+    this.lines = blocks.isEmpty() ? text : blocks.toString();
   }
 
   static void describe(String text, List<Readout> readouts, Protocol protocol) {
@@ -95,7 +107,7 @@ final class TwixProtocol {
     double own =
         Math.max(
             number("alICEProgramPara[11]"),
-            Protocol.number(value(".\"alICEProgramPara\">", TWELFTH_VALUE)));
+            Protocol.number(value(text, ".\"alICEProgramPara\">", TWELFTH_VALUE)));
     return number("sSliceAcceleration.lMultiBandFactor") > 1
         || ((echoPlanar || sequence().contains("cmrr_mb"))
             && own > 1
@@ -179,15 +191,15 @@ final class TwixProtocol {
   }
 
   private String line(String key) {
-    return value("\n" + key, LINE_VALUE);
+    return value(lines, "\n" + key, LINE_VALUE);
   }
 
   private double block(String name) {
-    return Protocol.number(value(".\"" + name + "\">", BLOCK_VALUE));
+    return Protocol.number(value(text, ".\"" + name + "\">", BLOCK_VALUE));
   }
 
   /** The first value that follows an occurrence of the key. */
-  private String value(String key, Pattern pattern) {
+  private static String value(String text, String key, Pattern pattern) {
     Matcher matcher = pattern.matcher(text);
     for (int at = text.indexOf(key); at >= 0; at = text.indexOf(key, at + 1)) {
       int from = at + key.length();
