@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "arrays.h"
@@ -55,20 +56,23 @@ int contained_open(const char* path, int flags, mode_t mode) {
   return track(descriptor);
 }
 
+/* Returns 0 or the cause. Asking for more than there is would fill the disk, for everybody, before it failed. */
+static int claim_blocks(int descriptor, off_t from, off_t bytes) {
+  struct statvfs disk;
+  bool fits = fstatvfs(descriptor, &disk) != 0 || disk.f_blocks == 0 || (size_t)bytes / disk.f_frsize <= disk.f_bfree;
+  return fallocate(descriptor, 0, from, fits ? bytes : 1) != 0 ? errno : fits ? 0 : ENOSPC;
+}
+
 /* Claims the blocks now, so that a full disk is an error with its name and not a fault in the middle of the work. */
 int contained_ftruncate(int descriptor, off_t bytes) {
   struct stat old;
   if (fstat(descriptor, &old) != 0)
     return -1;
   bool grows = S_ISREG(old.st_mode) && bytes > old.st_size;
-  if (grows && fallocate(descriptor, 0, old.st_size, bytes - old.st_size) == 0)
-    return 0;
-  bool full = grows && (errno == ENOSPC || errno == EDQUOT);
-  int cause = errno;
-  if (ftruncate(descriptor, full ? old.st_size : bytes) != 0)
-    fail_to_write(staging_name(&old), errno);
-  if (full)
-    fail_to_write(staging_name(&old), cause);
+  int cause = grows ? claim_blocks(descriptor, old.st_size, bytes - old.st_size) : 0;
+  bool full = cause == ENOSPC || cause == EDQUOT;
+  if (ftruncate(descriptor, full ? old.st_size : bytes) != 0 || full)
+    fail_to_write(staging_name(&old), full ? cause : errno);
   return 0;
 }
 
