@@ -28,3 +28,29 @@ check() {
   ((status == 0)) || { cat "$WORK/output" >&2 && die "FAILED: $description"; }
   say "ok: $description"
 }
+
+# Leaves undersampled k-space in `kspace`, and the image of the whole in `truth`.
+prepare_scan() {
+  local brain=$BARTJ_ROOT/../shared/data/brain
+  if [[ -d $brain ]]; then
+    "$BART" copy "$brain/full" full
+    "$BART" copy "$brain/und2x2" kspace
+  else
+    say "skipped: the measured brain is not in $brain, so a phantom stands in"
+    "$BART" phantom -x96 -s8 -k full
+    "$BART" upat -Y96 -Z1 -y2 -z1 -c12 pattern
+    "$BART" fmac full pattern kspace
+  fi
+  "$BART" fft -iu 7 full coils
+  "$BART" rss 8 coils truth
+}
+
+# bare COMMAND...: runs it with next to no environment.
+bare() { env -i PATH=/usr/bin:/bin HOME="$WORK/home" XDG_RUNTIME_DIR="$XDG_RUNTIME_DIR" "$@"; }
+
+# reconstructs COMMAND...: the command, given two files and no environment, gives a good image.
+reconstructs() {
+  rm -f image.*
+  bare "$@" kspace.cfl image.cfl &&
+    "$BART" cabs image magnitude && "$BART" nrmse -t 0.08 truth magnitude
+}

@@ -69,3 +69,15 @@ assemble_program() {
   cp -R "$BARTJ_DISTRIBUTION"/{bin,lib,imports.jsh} "$BARTJ_ROOT"/{LICENSE,THIRD-PARTY.md,licenses} "$1"
   cp -Rp "$USERS_JAVA" "$1/jvm"
 }
+
+# add_javadoc FOLDER: the reference of the Java API, from FOLDER/javadoc/index.html.
+add_javadoc() {
+  local jar=("$BARTJ_DISTRIBUTION"/lib/bartj-*.jar) pages
+  pages=$BARTJ_ROOT/target/$(basename "${jar[0]}" .jar)-javadoc.jar
+  if [[ ! $pages -nt ${jar[0]} ]]; then
+    mvn --batch-mode --quiet --file "$BARTJ_ROOT/pom.xml" build-helper:add-source@generated-tools \
+      build-helper:add-source@default javadoc:jar >&2 || die "the Javadoc did not build"
+  fi
+  mkdir "$1/javadoc"
+  (cd "$1/javadoc" && jar --extract --file "$pages")
+}
