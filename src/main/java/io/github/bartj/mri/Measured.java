@@ -33,14 +33,34 @@ record Measured(
       Shape matrix,
       @Nullable ComplexArray basis,
       NufftPolicy policy,
-      Placement placement,
       Workspace owner) {
+    Placement placement = new Placement(kspace, Placement.deviceFor(kspace), owner);
     return new Measured(
         placement.of(kspace),
         trajectory == null ? null : owner.own(trajectory.cycles(matrix)),
         matrix,
         basis == null ? null : placement.of(basis),
         policy);
+  }
+
+  static int requireSteps(int count) {
+    if (count < 0) {
+      throw new IllegalArgumentException(
+          "the number of iterations must not be negative, but is " + count);
+    }
+    return count;
+  }
+
+  static void requireUsable(ComplexArray kspace, @Nullable Trajectory trajectory, Shape matrix) {
+    kspace.shape().require(kspace.shape().without(Axis.MAPS), "k-space");
+    if (matrix.elements() == 1) {
+      throw new IllegalArgumentException(
+          "an image of one voxel has no smooth maps; k-space has shape " + kspace.shape());
+    }
+    if (trajectory != null) {
+      Sampling.requireAlong(trajectory, kspace);
+    }
+    Sampling.requireSignal(kspace);
   }
 
   static void requireBasis(ComplexArray basis, ComplexArray kspace) {
@@ -56,10 +76,26 @@ record Measured(
     ArrayMath.requireFinite(basis, "an element of the basis");
   }
 
+  /** Returns what takes one problem out of an array for all of them. */
+  static UnaryOperator<ComplexArray> partAt(Shape problems, long index) {
+    long[] at = problems.indices(index);
+    return array -> {
+      ComplexArray part = array;
+      for (Axis axis : array.shape().only(problems.axes()).axes()) {
+        part = part.slice(axis, at[axis.index()]);
+      }
+      return part;
+    };
+  }
+
   /** Returns the same view of k-space and of its trajectory. */
   Measured part(UnaryOperator<ComplexArray> view) {
     return new Measured(
         view.apply(kspace), cycles == null ? null : view.apply(cycles), matrix, basis, policy);
+  }
+
+  Measured withoutBasis() {
+    return new Measured(kspace, cycles, matrix, null, policy);
   }
 
   Acquisition acquisition(Workspace owner) {

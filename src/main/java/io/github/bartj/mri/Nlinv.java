@@ -11,7 +11,6 @@ import io.github.bartj.internal.memory.Rounds;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.Trajectory;
-import io.github.bartj.mri.sampling.Sampling;
 import io.github.bartj.newton.Inversion;
 import io.github.bartj.newton.Schedule;
 import io.github.bartj.solve.GaussNewton;
@@ -88,11 +87,7 @@ public final class Nlinv {
 
   /** Sets the number of Gauss-Newton steps; the default is 8. */
   public Nlinv iterations(int count) {
-    if (count < 0) {
-      throw new IllegalArgumentException(
-          "the number of iterations must not be negative, but is " + count);
-    }
-    iterations = count;
+    iterations = Measured.requireSteps(count);
     return this;
   }
 
@@ -163,14 +158,7 @@ public final class Nlinv {
 
   /** Reconstructs the image and the maps. */
   public Result run() {
-    kspace.shape().require(kspace.shape().without(Axis.MAPS), "k-space");
-    if (matrix.elements() == 1) {
-      throw new IllegalArgumentException(
-          "an image of one voxel has no smooth maps; k-space has shape " + kspace.shape());
-    }
-    if (trajectory != null) {
-      Sampling.requireAlong(trajectory, kspace);
-    }
+    Measured.requireUsable(kspace, trajectory, matrix);
     if (movie && List.of(shared).contains(Axis.TIME)) {
       throw new IllegalArgumentException(
           "the frames of a real-time series cannot share their maps");
@@ -178,7 +166,7 @@ public final class Nlinv {
     if (basis != null) {
       Measured.requireBasis(basis, kspace);
     }
-    Sampling.requireSignal(kspace);
+
     try (var _ = Ledger.phase("encoding", Nlinv.class)) {
       return Fit.whole(
           "NLINV",
@@ -198,13 +186,13 @@ public final class Nlinv {
       channels = channels.without(Axis.ECHO).with(Axis.COEFFICIENT, basis.size(Axis.COEFFICIENT));
     }
     try (Workspace owner = new Workspace()) {
-      Placement placement = new Placement(kspace, Placement.deviceFor(kspace), owner);
-      Measured all = Measured.of(kspace, trajectory, matrix, basis, policy, placement, owner);
+
+      Measured all = Measured.of(kspace, trajectory, matrix, basis, policy, owner);
       ComplexArray image =
           owner.own(all.kspace().like(matrix.broadcast(channels.without(Axis.COIL))));
       ComplexArray maps = owner.own(all.kspace().like(matrix.broadcast(coils)));
       for (long index : Rounds.of(problems.elements())) {
-        UnaryOperator<ComplexArray> part = partAt(problems, index);
+        UnaryOperator<ComplexArray> part = Measured.partAt(problems, index);
         solve(all.part(part), part.apply(image), part.apply(maps));
       }
       if (!raw) {
@@ -214,17 +202,6 @@ public final class Nlinv {
       }
       return new Result(image.to(kspace.device()), maps.to(kspace.device()));
     }
-  }
-
-  private static UnaryOperator<ComplexArray> partAt(Shape problems, long index) {
-    long[] at = problems.indices(index);
-    return array -> {
-      ComplexArray part = array;
-      for (Axis axis : array.shape().only(problems.axes()).axes()) {
-        part = part.slice(axis, at[axis.index()]);
-      }
-      return part;
-    };
   }
 
   private void solve(Measured measured, ComplexArray image, ComplexArray maps) {

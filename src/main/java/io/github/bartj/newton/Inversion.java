@@ -213,6 +213,7 @@ public final class Inversion {
                           + done
                           + ": the scale of the data does not suit this regularisation"));
           model.separateSets(x);
+          model.imageModel().bound(model.imagePart(x));
           if (!listener.test(new Step(frame, done, residual, newton.innerIterations(), x))) {
             break;
           }

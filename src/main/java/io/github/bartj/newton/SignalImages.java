@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * in whose centre the images lie, and a prior may spread them beyond that.
  */
 public final class SignalImages implements ImageModel {
-  /** A signal along {@link Axis#ECHO}, and its derivative by each parameter, voxel by voxel. */
+  /**
+   * A signal along {@link Axis#ECHO}, and its derivative by each parameter, voxel by voxel. The
+   * coefficients of a basis count as echoes.
+   */
   public interface Signal {
     void evaluate(ComplexArray maps, ComplexArray signals, ComplexArray jacobian);
   }
@@ -45,6 +48,7 @@ public final class SignalImages implements ImageModel {
 
   private final Signal signal;
   private final List<Unknown> parameters;
+  private final Shape signals;
   private final ComplexArray first;
   private final ComplexArray scales;
   private final ComplexArray one;
@@ -66,7 +70,11 @@ public final class SignalImages implements ImageModel {
     double[] factors = parameters.stream().mapToDouble(Unknown::scale).toArray();
     scales = owner.own(owner.own(ComplexArray.ofReal(along, factors)).to(example.device()));
     one = owner.own(example.like(Shape.of())).fill(1, 0);
-    jacobian = owner.own(example.like(example.shape().broadcast(along)));
+    Shape all = example.shape();
+    signals =
+        all.without(Axis.COEFFICIENT)
+            .with(Axis.ECHO, all.only(Axis.ECHO, Axis.COEFFICIENT).elements());
+    jacobian = owner.own(example.like(signals.broadcast(along)));
     maps = owner.own(example.like(jacobian.shape().without(Axis.ECHO)));
     this.owner = owner;
     for (int index = 0; index < parameters.size(); index++) {
@@ -95,13 +103,14 @@ public final class SignalImages implements ImageModel {
 
   @Override
   public void moveTo(ComplexArray unknowns, ComplexArray images) {
-    signal.evaluate(ArrayMath.multiply(maps, expand(unknowns), scales), images, jacobian);
+    signal.evaluate(
+        ArrayMath.multiply(maps, expand(unknowns), scales), images.reshape(signals), jacobian);
     ArrayMath.multiply(jacobian, jacobian, scales);
   }
 
   @Override
   public void derive(ComplexArray step, ComplexArray images) {
-    ArrayMath.multiply(images, jacobian, keepReal(expand(step)));
+    ArrayMath.multiply(images.reshape(signals), jacobian, keepReal(expand(step)));
   }
 
   @Override
@@ -109,7 +118,8 @@ public final class SignalImages implements ImageModel {
     if (maps.nbytes() < step.nbytes()) {
       step.fill(0, 0);
     }
-    inside(step).copyFrom(keepReal(ArrayMath.multiplyConjugate(maps, images, jacobian)));
+    inside(step)
+        .copyFrom(keepReal(ArrayMath.multiplyConjugate(maps, images.reshape(signals), jacobian)));
     smooth.forEach(
         (index, toMap) -> {
           onGrid(step).slice(Axis.COEFFICIENT, index).fill(0, 0);

@@ -9,14 +9,18 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.bart.Bart;
+import io.github.bartj.internal.Settings;
 import io.github.bartj.internal.SimdLevel;
 import io.github.bartj.linop.Trajectories;
+import io.github.bartj.linop.Trajectory;
+import io.github.bartj.linop.Trajectory.Unit;
 import io.github.bartj.testing.BartExecutable;
 import io.github.bartj.testing.Devices;
 import io.github.bartj.testing.Levels;
 import io.github.bartj.testing.Routed;
 import io.github.bartj.testing.Scan;
 import io.github.bartj.testing.Shapes;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -108,6 +112,87 @@ class NlinvTest {
         Nlinv.Result found = Nlinv.of(kspace.to(device)).iterations(5).run()) {
       Devices.assertAgrees(expected.image(), found.image(), device, 1e-4);
     }
+  }
+
+  @Test
+  void setsSharedMapsAndRealTimeAreThoseOfTheCommand() {
+    ComplexArray one = undersampled("-x24 -s2", "24x20x1x2");
+    ComplexArray frames =
+        ArrayMath.multiply(one, ComplexArray.ofReal(Shape.of().with(Axis.TIME, 2), 1, 0.5));
+    try (Nlinv.Result result = Nlinv.of(frames).iterations(5).sets(2).sharedMaps(Axis.TIME).run()) {
+      ComplexArray expected = BartExecutable.output("nlinv -i5 -S -U -m2 -s1024 {} {out}", frames);
+      assertThat(ArrayMath.nrmse(expected, result.image())).isLessThan(1e-4);
+    }
+    ComplexArray spokes =
+        ArrayMath.scale(Trajectories.radial(48, 15).cycles(Shape.of(24, 24)), 0.8);
+    ComplexArray still = Bart.run("phantom -k -s3 -t {} {out}", spokes).output();
+    ComplexArray film =
+        ArrayMath.multiply(still, ComplexArray.ofReal(Shape.of().with(Axis.TIME, 2), 1, 0.5));
+    try (Trajectory path = Trajectory.of(spokes, Unit.CYCLES_PER_FIELD_OF_VIEW);
+        Nlinv.Result result =
+            Nlinv.of(film).trajectory(path, Shape.of(24, 24)).iterations(4).realTime().run()) {
+      ComplexArray expected =
+          BartExecutable.output("nlinv -i4 -S --real-time -x24:24:1 -t {} {} {out}", spokes, film);
+      assertThat(ArrayMath.nrmse(expected, result.image())).isLessThan(1e-4);
+    }
+  }
+
+  /** Patterns that differ between three echoes, so that the functions of a basis mix. */
+  private static ComplexArray echoes(String sizes, String patternSizes) {
+    Shape pattern = Shapes.parse(patternSizes).with(Axis.ECHO, 3);
+    return ArrayMath.multiply(
+        ArrayMath.resize(Bart.run("phantom -3 -k -x16 -s2 {out}").output(), Shapes.parse(sizes)),
+        ComplexArray.generate(
+            pattern, at -> new Complex((at[0] + at[1] + at[2] + at[5]) % 3 == 0 ? 0 : 1, 0)));
+  }
+
+  /** The kernels for a matrix at each frequency, against the composition that a device runs. */
+  @Devices.BesidesHost
+  void aBasisGivesTheSameOnEveryEngine(Device device) {
+    ComplexArray basis =
+        ComplexArray.of(
+            Shape.of().with(Axis.ECHO, 3).with(Axis.COEFFICIENT, 2),
+            0.6f,
+            0,
+            0.6f,
+            0,
+            0.5f,
+            0,
+            0.7f,
+            0,
+            0,
+            0.3f,
+            -0.6f,
+            0);
+    for (String sizes :
+        List.of("18x12x1x2 18x12", "18x12x1x2 1x12", "14x16x12x2 14x16x12", "14x16x12x2 1x16x12")) {
+      ComplexArray kspace = echoes(sizes.split(" ", -1)[0], sizes.split(" ", -1)[1]);
+      try (Nlinv.Result expected = Nlinv.of(kspace).basis(basis).sets(2).iterations(3).run();
+          Nlinv.Result found =
+              Nlinv.of(kspace.to(device)).basis(basis.to(device)).sets(2).iterations(3).run()) {
+        Devices.assertAgrees(expected.image(), found.image(), device, 1e-4);
+      }
+    }
+  }
+
+  @Test
+  void theBitsDoNotDependOnTheThreads() {
+    ComplexArray kspace = echoes("64x48x1x2", "64x48");
+    List<float[]> images = new ArrayList<>();
+    for (int threads : new int[] {1, 2}) {
+      Levels.with(
+          Settings.THREADS,
+          threads,
+          () ->
+              images.add(
+                  Nlinv.of(kspace)
+                      .sharedMaps(Axis.ECHO)
+                      .iterations(3)
+                      .run()
+                      .image()
+                      .toFloatArray()));
+    }
+    assertThat(images.get(1)).isEqualTo(images.get(0));
   }
 
   @Test

@@ -52,6 +52,7 @@ record MobaModel(SignalModel signal, List<Unknown> unknowns, double[] first, dou
     }
     Arrays.setAll(factors, i -> factors[i] == 0 ? 1 : factors[i]);
     Arrays.setAll(first, i -> first[i] / factors[i]);
+    require(first[count - 1] >= 0, "a negative rate to start from");
     List<Unknown> unknowns =
         new ArrayList<>(Collections.nCopies(count - 1, Unknown.free(1, false)));
     // BART differentiates by a complex R2, and leaves it to the bound to make that real.
