@@ -74,6 +74,15 @@ class VoxelFitTest {
   }
 
   @Test
+  void aKnownRepetitionTimeMakesLookLockerExact() {
+    ComplexArray curve =
+        Bart.run("signal -F -I -r0.15 -n24 -f25 -1 0.9:0.9:1 -2 1:1:1 {out}").output();
+    SignalModel model = LookLocker.withRepetitionTime(0.15, Tubes.times(24, 0, 0.15));
+    assertThat(VoxelFit.of(model, curve).run().get("T1").get().real())
+        .isCloseTo(0.9, withinPercentage(0.01));
+  }
+
+  @Test
   void magnitudesGetTheRightSignWhereverTheyCrossZero() {
     double[] times = {0.05, 0.3, 0.6, 1, 2.5};
     ComplexArray truth =
