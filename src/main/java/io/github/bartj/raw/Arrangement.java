@@ -66,13 +66,15 @@ final class Arrangement {
   }
 
   private GivenTrajectory positions(Choices choices, Workspace owner) {
+    // Weights that an estimate only pretends to have cannot go beside real positions.
+    ComplexArray known = weights == null || Source.isHollow(weights) ? null : weights;
     if (trajectory == null) {
-      return new GivenTrajectory(Objects.requireNonNull(coordinates), unit, weights);
+      return new GivenTrajectory(Objects.requireNonNull(coordinates), unit, known);
     }
     ComplexArray cycles =
         trajectory.cycles(choices.matrix != null ? choices.matrix : trajectory.matrix());
     return new GivenTrajectory(
-        owner.own(cycles), Trajectory.Unit.CYCLES_PER_FIELD_OF_VIEW, weights);
+        owner.own(cycles), Trajectory.Unit.CYCLES_PER_FIELD_OF_VIEW, known);
   }
 
   private static void requireNone(List<Obstacle> obstacles, Choices choices, boolean positioned) {

@@ -1,5 +1,6 @@
 package io.github.bartj.raw;
 
+import io.github.bartj.memory.Memory;
 import static io.github.bartj.array.Axis.COIL;
 import static io.github.bartj.array.Axis.PHASE1;
 import static io.github.bartj.array.Axis.PHASE2;
@@ -145,6 +146,18 @@ class GivenTrajectoryTest {
     Trajectory wrong =
         Trajectory.of(ArrayMath.scale(CYCLES, 0.1), Trajectory.Unit.CYCLES_PER_FIELD_OF_VIEW);
     assertThatThrownBy(recon.trajectory(wrong)::run).hasMessageContaining("true unit");
+  }
+
+  @Test
+  void anEstimateNeedsNoneOfTheirValues() {
+    for (int hollow = 0; hollow < 3; hollow++) {
+      int which = hollow;
+      ComplexArray ramp = ComplexArray.ones(Shape.of(40));
+      Runnable job = () -> Recon.of(which == 0 ? ComplexArray.allocate(KSPACE.shape()) : KSPACE)
+          .trajectory(which == 1 ? ComplexArray.allocate(CYCLES.shape()) : CYCLES)
+          .densityWeights(which == 2 ? ComplexArray.allocate(ramp.shape()) : ramp).matrix(PLANE).run().close();
+      assertThat(Memory.estimate(job).peakBytes()).isGreaterThan(KSPACE.nbytes());
+    }
   }
 
   @Test

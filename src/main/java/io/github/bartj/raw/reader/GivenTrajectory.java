@@ -44,7 +44,8 @@ public record GivenTrajectory(
    */
   public Matched match(
       Source source, boolean coilsAreKnown, @Nullable Shape matrix, Workspace owner) {
-    return inspect(
+    // Positions are needed even by an estimate, unless it only pretends to have them.
+    return new ArraySource(coordinates).inspect(
         () -> {
           try (Workspace work = new Workspace()) {
             Points points = Points.of(coordinates, weights, work);
@@ -59,12 +60,6 @@ public record GivenTrajectory(
             return matched(samples, onAxesOf(samples.shape(), points, work), matrix, owner);
           }
         });
-  }
-
-  /** Positions are needed even by an estimate, unless it only pretends to have them. */
-  private <T> T inspect(Reading<T> work) {
-    boolean hollowWeights = weights != null && Source.isHollow(weights);
-    return hollowWeights ? work.unchecked() : new ArraySource(coordinates).inspect(work);
   }
 
   private Matched matched(Source samples, Points points, @Nullable Shape matrix, Workspace owner)

@@ -184,9 +184,8 @@ record Points(ComplexArray values) {
   }
 
   private static boolean isComplex(ComplexArray array) {
-    try (ComplexArray rest = ArrayMath.real(array.like(array.shape()), array)) {
-      double imaginary = ArrayMath.norm(ArrayMath.combine(rest, 1, array, -1, rest));
-      return imaginary > 1e-3 * ArrayMath.norm(array);
+    try (ComplexArray real = ArrayMath.real(array.like(array.shape()), array)) {
+      return ArrayMath.norm(real) < 0.999 * ArrayMath.norm(array);
     }
   }
 
