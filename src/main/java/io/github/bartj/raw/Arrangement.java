@@ -73,8 +73,7 @@ final class Arrangement {
     }
     ComplexArray cycles =
         trajectory.cycles(choices.matrix != null ? choices.matrix : trajectory.matrix());
-    return new GivenTrajectory(
-        owner.own(cycles), Trajectory.Unit.CYCLES_PER_FIELD_OF_VIEW, known);
+    return new GivenTrajectory(owner.own(cycles), Trajectory.Unit.CYCLES_PER_FIELD_OF_VIEW, known);
   }
 
   private static void requireNone(List<Obstacle> obstacles, Choices choices, boolean positioned) {

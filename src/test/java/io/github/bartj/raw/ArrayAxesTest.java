@@ -108,8 +108,19 @@ class ArrayAxesTest {
         .isLessThan(1e-5);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3, 4, 5, 8, 13})
+  void oneCoilsPartitionsAreNotTakenForCoils(int partitions) {
+    Shape slab = Shape.of(32, 34, partitions);
+    try (Recon.Result result = Recon.of(Simulated.kspace(slab, 1)).run()) {
+      assertThat(result.image().shape()).isEqualTo(slab);
+    } catch (IllegalArgumentException unclear) {
+      assertThat(unclear).hasMessageContaining("name its axes");
+    }
+  }
+
   @Test
-  void soIsAShortReadoutWithAWeakPeak() {
+  void aShortReadoutNeedsOnlyAWeakPeak() {
     ComplexArray profile = ComplexArray.ofReal(Shape.of(6), 0.4, 0.5, 0.7, 1, 0.7, 0.5);
     ComplexArray kspace = ArrayMath.multiply(Simulated.kspace(Shape.of(1, 40, 32), 4), profile);
     assertThat(Recon.of(kspace).run().image().shape()).isEqualTo(Shape.of(6, 40, 32));

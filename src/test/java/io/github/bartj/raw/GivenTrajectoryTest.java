@@ -1,6 +1,5 @@
 package io.github.bartj.raw;
 
-import io.github.bartj.memory.Memory;
 import static io.github.bartj.array.Axis.COIL;
 import static io.github.bartj.array.Axis.PHASE1;
 import static io.github.bartj.array.Axis.PHASE2;
@@ -19,6 +18,7 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.linop.Trajectories;
 import io.github.bartj.linop.Trajectory;
+import io.github.bartj.memory.Memory;
 import io.github.bartj.raw.Recon.Method;
 import io.github.bartj.testing.Bartj;
 import io.github.bartj.testing.DirectNufft;
@@ -153,9 +153,14 @@ class GivenTrajectoryTest {
     for (int hollow = 0; hollow < 3; hollow++) {
       int which = hollow;
       ComplexArray ramp = ComplexArray.ones(Shape.of(40));
-      Runnable job = () -> Recon.of(which == 0 ? ComplexArray.allocate(KSPACE.shape()) : KSPACE)
-          .trajectory(which == 1 ? ComplexArray.allocate(CYCLES.shape()) : CYCLES)
-          .densityWeights(which == 2 ? ComplexArray.allocate(ramp.shape()) : ramp).matrix(PLANE).run().close();
+      Runnable job =
+          () ->
+              Recon.of(which == 0 ? ComplexArray.allocate(KSPACE.shape()) : KSPACE)
+                  .trajectory(which == 1 ? ComplexArray.allocate(CYCLES.shape()) : CYCLES)
+                  .densityWeights(which == 2 ? ComplexArray.allocate(ramp.shape()) : ramp)
+                  .matrix(PLANE)
+                  .run()
+                  .close();
       assertThat(Memory.estimate(job).peakBytes()).isGreaterThan(KSPACE.nbytes());
     }
   }

@@ -4,7 +4,9 @@ import static io.github.bartj.raw.source.Obstacle.AXES;
 import static io.github.bartj.raw.source.Obstacle.METHOD;
 import static io.github.bartj.raw.source.Obstacle.TRAJECTORY;
 
+import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
+import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.raw.reader.ArraySurvey.Agreement;
 import io.github.bartj.raw.source.Obstacle;
@@ -21,15 +23,20 @@ import java.util.Optional;
 public final class ArrayAxes {
   private static final int MOST_COILS = 128;
   private static final int LONG = 16;
+  private static final int FEW = 6;
 
   /** Of two axes, that of the coils must agree so much better. */
   private static final double LEAST_LEAD = 0.1;
+
+  private static final double SURE_AGREEMENT = 0.95;
+  private static final double FLAT = 1.05;
 
   private final ArraySource array;
   private final Shape shape;
   private final ArraySurvey survey;
   private final List<Axis> frequencies = new ArrayList<>();
   private final List<Axis> others = new ArrayList<>();
+  private boolean mayBeSlab;
 
   /** Reads a few lines and planes of the array. */
   public ArrayAxes(ArraySource array) {
@@ -37,8 +44,47 @@ public final class ArrayAxes {
     this.shape = array.shape();
     this.survey = new ArraySurvey(array.kspace());
     for (Axis axis : shape.axes()) {
-      (isFrequency(survey.profile(axis)) ? frequencies : others).add(axis);
+      (isFrequency(axis) ? frequencies : others).add(axis);
     }
+    if (shape.rank() == 3 && frequencies.size() + others.size() == 3) {
+      weighShortestAxis();
+    }
+  }
+
+  /** The few partitions of one coil's slab are hard to tell from a few coils. */
+  private void weighShortestAxis() {
+    List<Axis> axes = survey.longestFirst();
+    Axis shortest = axes.getLast();
+    Profile profile = survey.profile(shortest);
+    if (profile.size() > LONG || !frequencies.containsAll(axes.subList(0, 2))) {
+      return;
+    }
+    boolean humped = profile.isSymmetric() && profile.fall() > 3;
+    if (others.isEmpty()) {
+      // One coil in the middle may be much the strongest.
+      Optional<Agreement> agreement = survey.agreement(shortest, axes.get(0), axes.get(1));
+      boolean likeCoils = agreement.map(found -> found.value() > SURE_AGREEMENT).orElse(false);
+      if (!humped && (shortest != Axis.PHASE2 || (likeCoils && profile.size() > 2))) {
+        others.add(shortest);
+      } else if (shortest != Axis.PHASE2 && profile.size() <= FEW) {
+        others.add(shortest);
+        mayBeSlab = true;
+      }
+    } else if (shortest == Axis.PHASE2) {
+      try (ComplexArray products = survey.products(shortest);
+          ComplexArray real = ArrayMath.real(products.like(products.shape()), products)) {
+        // The planes of a thin slab share their phase, or are even multiples of each other.
+        double proportion = ArrayMath.norm(products);
+        boolean inPhase = ArrayMath.nrmse(products, real) < 0.1;
+        if (profile.range() < FLAT && proportion > 0.99) {
+          others.clear();
+        }
+        boolean central = profile.peak() == profile.size() / 2;
+        mayBeSlab = humped || proportion > 0.98 || (inPhase && central && profile.range() > FLAT);
+      }
+    }
+    frequencies.clear();
+    frequencies.addAll(List.of(shape.without(others.toArray(new Axis[0])).axes()));
   }
 
   /** Why the array is no Cartesian k-space, whatever its axes are. Noise says nothing. */
@@ -81,7 +127,7 @@ public final class ArrayAxes {
     if (frequencies.size() < 2 || fitsBartsAxes()) {
       return array;
     }
-    if (frequencies.size() > 3 || others.size() > 2) {
+    if (mayBeSlab || frequencies.size() > 3 || others.size() > 2) {
       throw unclear();
     }
     List<Axis> from = new ArrayList<>(frequencies);
@@ -131,10 +177,17 @@ public final class ArrayAxes {
         && 10 * Math.abs(profile.peak() - profile.size() / 2) > Math.max(30, profile.size());
   }
 
-  private static boolean isFrequency(Profile profile) {
+  /** A small object has a broad peak, which is enough along the two longest axes. */
+  private boolean isFrequency(Axis axis) {
+    Profile profile = survey.profile(axis);
     int size = profile.size();
-    boolean central = Math.abs(profile.peak() - size / 2) <= size / 8;
-    boolean sharp = profile.fall() > 10 && profile.width() <= Math.max(3, size / 2.5);
+    int offset = Math.abs(profile.peak() - size / 2);
+    boolean main = size >= 8 && survey.longestFirst().indexOf(axis) < 2;
+    boolean central = offset <= size / (main ? 6 : 8);
+    boolean sharp =
+        main
+            ? profile.fall() > 5
+            : profile.fall() > 10 && (size <= LONG || profile.width() <= size / 2.5);
     // Partial Fourier without its zeros has the peak to one side.
     return (central && sharp)
         || (size >= 2 * LONG && profile.hasPlainPeak() && profile.margin() > 2);
@@ -159,7 +212,7 @@ public final class ArrayAxes {
       boolean central = Math.abs(profile.peak() - size / 2) <= size / 8;
       boolean weak = central && (size < 8 ? profile.fall() > 1.5 : profile.width() < 0.55 * size);
       // An object that fills a single partition has none.
-      boolean thin = axis == Axis.PHASE2 && ((central && size < 4) || profile.range() < 1.05);
+      boolean thin = axis == Axis.PHASE2 && ((central && size < 4) || profile.range() < FLAT);
       boolean slab = shape.rank() > Axis.COIL.index() && (weak || thin);
       if (others.contains(axis) && !(slab && hasCoils())) {
         return false;
@@ -186,7 +239,9 @@ public final class ArrayAxes {
     }
     long count = shape.size(best);
     boolean few =
-        count <= MOST_COILS && frequencies.stream().anyMatch(axis -> shape.size(axis) >= count);
+        count <= MOST_COILS
+            && (count <= 2 * LONG
+                || frequencies.stream().anyMatch(axis -> shape.size(axis) >= count));
     return few && mayBeCoils(best) ? Optional.of(best) : Optional.empty();
   }
 

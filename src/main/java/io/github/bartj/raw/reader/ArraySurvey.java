@@ -114,6 +114,16 @@ final class ArraySurvey {
     return profiles;
   }
 
+  /** The inner products of the images along an axis, scaled to a trace of 1. */
+  ComplexArray products(Axis axis) {
+    try (ComplexArray near = box(neighbourhood().with(axis, shape.size(axis)));
+        ComplexArray gram =
+            ComplexArray.allocate(shape.only(axis).with(Axis.BATCH, shape.size(axis)))) {
+      ArrayMath.scale(near, near, 1 / ArrayMath.norm(near));
+      return ArrayMath.multiplyConjugate(gram, near, near.transpose(axis, Axis.BATCH)).share();
+    }
+  }
+
   /** It is unknown without a full and clean centre of k-space. */
   Optional<Agreement> agreement(Axis channels, Axis first, Axis second) {
     for (int window : WINDOWS) {

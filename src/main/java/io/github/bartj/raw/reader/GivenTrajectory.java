@@ -9,7 +9,6 @@ import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.linop.Trajectory.Unit;
 import io.github.bartj.raw.source.Obstacle;
-import io.github.bartj.raw.source.Reading;
 import io.github.bartj.raw.source.Source;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -45,21 +44,22 @@ public record GivenTrajectory(
   public Matched match(
       Source source, boolean coilsAreKnown, @Nullable Shape matrix, Workspace owner) {
     // Positions are needed even by an estimate, unless it only pretends to have them.
-    return new ArraySource(coordinates).inspect(
-        () -> {
-          try (Workspace work = new Workspace()) {
-            Points points = Points.of(coordinates, weights, work);
-            Source samples;
-            if (source instanceof ArraySource array) {
-              Match match = best(array, matches(array.shape(), points, coilsAreKnown, work));
-              samples = arranged(array, match, owner);
-              points = match.points();
-            } else {
-              samples = source.asReadouts();
-            }
-            return matched(samples, onAxesOf(samples.shape(), points, work), matrix, owner);
-          }
-        });
+    return new ArraySource(coordinates)
+        .inspect(
+            () -> {
+              try (Workspace work = new Workspace()) {
+                Points points = Points.of(coordinates, weights, work);
+                Source samples;
+                if (source instanceof ArraySource array) {
+                  Match match = best(array, matches(array.shape(), points, coilsAreKnown, work));
+                  samples = arranged(array, match, owner);
+                  points = match.points();
+                } else {
+                  samples = source.asReadouts();
+                }
+                return matched(samples, onAxesOf(samples.shape(), points, work), matrix, owner);
+              }
+            });
   }
 
   private Matched matched(Source samples, Points points, @Nullable Shape matrix, Workspace owner)

@@ -35,6 +35,12 @@ final class Profile {
     return position >= 0 && position < energy.length ? energy[position] / energy[peak] : 0;
   }
 
+  /** Whether the peak is in the middle, with about the same energy on both sides. */
+  boolean isSymmetric() {
+    double ratio = share(peak - 1) / share(peak + 1);
+    return peak == energy.length / 2 && ratio > 0.6 && ratio < 1 / 0.6;
+  }
+
   boolean isComplete() {
     return measured.length == energy.length;
   }

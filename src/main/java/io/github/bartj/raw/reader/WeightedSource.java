@@ -21,11 +21,14 @@ public record WeightedSource(Source samples, ComplexArray weights) implements So
     if (samples.encoding().cartesian()) {
       throw Obstacle.of("density weights need a trajectory", Obstacle.TRAJECTORY).refusal();
     }
-    return new ArraySource(stored).inspect(() -> {
-      ComplexArray weights = owner.own(ComplexArray.allocate(samples.shape().only(Axis.spatial())));
-      Points.copyWeights(stored, weights);
-      return new WeightedSource(samples, weights);
-    });
+    return new ArraySource(stored)
+        .inspect(
+            () -> {
+              ComplexArray weights =
+                  owner.own(ComplexArray.allocate(samples.shape().only(Axis.spatial())));
+              Points.copyWeights(stored, weights);
+              return new WeightedSource(samples, weights);
+            });
   }
 
   @Override
