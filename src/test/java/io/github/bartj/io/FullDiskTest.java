@@ -28,6 +28,7 @@ class FullDiskTest {
           "scale 2 large old",
           "svd -e wide old small other",
           "svd -e wide old.npy small.npy other.npy",
+          "svd -e wide old small.cfl other.npy",
           "nlinv -i1 coils old other",
           "join -a 1 column old",
           "convert large old",

@@ -124,6 +124,33 @@ class OutputFilesTest {
   }
 
   @Test
+  void aCommandsOutputsMayBeOfMixedKinds() throws IOException {
+    Path matrix = folder.resolve("matrix");
+    ArrayFiles.write(matrix, ComplexArray.random(Shape.of(4, 3), 1));
+    Bartj.run(
+            "svd",
+            "-e",
+            matrix,
+            folder.resolve("u0.5"),
+            folder.resolve("s.npy"),
+            folder.resolve("v.hdr"))
+        .requireSuccess();
+    assertThat(ArrayFiles.read(folder.resolve("u0.5")).shape()).isEqualTo(Shape.of(4, 3));
+    assertThat(ArrayFiles.read(folder.resolve("s.npy")).shape()).isEqualTo(Shape.of(3));
+    assertThat(ArrayFiles.read(folder.resolve("v")).shape()).isEqualTo(Shape.of(3, 3));
+  }
+
+  @Test
+  void anOutputThatIsAddedToIsNotTakenForZeros() throws IOException {
+    ArrayFiles.write(folder.resolve("a"), fresh);
+    ArrayFiles.write(folder.resolve("sum.npy"), fresh);
+    Path a = folder.resolve("a");
+    assertThat(Bartj.run("fmac", "-A", a, a, folder.resolve("sum.npy")).err())
+        .contains("needs a .cfl file");
+    assertHolds("sum.npy", fresh);
+  }
+
+  @Test
   void aPairInCapitalsIsReadAndReplaced() throws IOException {
     ArrayFiles.write(folder.resolve("a"), old);
     Files.move(folder.resolve("a.cfl"), folder.resolve("UP.CFL"));

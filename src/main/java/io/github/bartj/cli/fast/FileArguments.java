@@ -23,6 +23,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,16 +36,25 @@ public final class FileArguments implements AutoCloseable {
   /** Arguments that BART declares as arrays although they are other files. */
   private static final Set<String> NOT_ARRAYS = Set.of("output prefix", "dat file");
 
+  /** A pipe, or a name with an extension, which may give BART another kind of file. */
+  private static final Pattern OTHER_KIND = Pattern.compile("(?s)-|.*\\.[A-Za-z]+");
+
   private final List<String> words = new ArrayList<>();
   private final List<ComplexArray> inputs = new ArrayList<>();
   private final List<ArrayFiles.Entry> images = new ArrayList<>();
-  private final List<Path> outputs = new ArrayList<>();
+  private final List<String> line;
+
+  /** By their places among the words: the outputs that we write, and the pairs that BART could. */
+  private final SortedMap<Integer, Path> outputs = new TreeMap<>();
+
+  private final Map<Integer, Path> pairs = new HashMap<>();
 
   /** Takes a command line that starts with the command's name. */
   public FileArguments(List<String> line) throws IOException {
+    this.line = line;
     try {
       if (needsTranslation(line)) {
-        translate(line);
+        translate();
         return;
       }
     } catch (NotCovered | BartException unparsed) {
@@ -71,9 +83,11 @@ public final class FileArguments implements AutoCloseable {
   }
 
   public void write(Bart.Result result) throws IOException {
-    try (OutputFiles files = new OutputFiles()) {
-      for (int i = 0; i < outputs.size(); i++) {
-        files.write(outputs.get(i), result.output(i), geometryOf(result.output(i).shape()));
+    try (OutputFiles files = new OutputFiles().command(line)) {
+      int next = 0;
+      for (Path file : outputs.values()) {
+        ComplexArray output = result.output(next++);
+        files.write(file, output, geometryOf(output.shape()));
       }
       files.commit();
     }
@@ -114,7 +128,7 @@ public final class FileArguments implements AutoCloseable {
     return false;
   }
 
-  private void translate(List<String> line) throws NotCovered, IOException {
+  private void translate() throws NotCovered, IOException {
     CommandDescription command;
     try (Bart.Result described = Bart.run(List.of(line.getFirst(), "--interface"))) {
       command = CommandDescription.parse(described.text());
@@ -141,11 +155,21 @@ public final class FileArguments implements AutoCloseable {
     List<Field> fields = assign(command.arguments(), operands.size());
     // The output of join is declared as an input too, for the sake of -a.
     boolean joins = command.name().equals("join") && !parsed.has("a");
+    boolean adds = command.name().equals("fmac") && parsed.has("A");
     for (int i = 0; i < operands.size(); i++) {
       Field field = fields.get(i);
-      String type = joins && i == operands.size() - 1 ? "OUTFILE" : field.type();
+      boolean last = i == operands.size() - 1;
+      String type = last && joins ? "OUTFILE" : last && adds ? "INOUTFILE" : field.type();
       words.add(
           NOT_ARRAYS.contains(field.name()) ? operands.get(i) : translate(operands.get(i), type));
+    }
+    // BART would replace its own outputs before ours were known to be whole.
+    if (!outputs.isEmpty()) {
+      for (Map.Entry<Integer, Path> pair : pairs.entrySet()) {
+        ArrayFiles.requireWritable(pair.getValue());
+        words.set(pair.getKey(), "{out}");
+      }
+      outputs.putAll(pairs);
     }
   }
 
@@ -173,6 +197,9 @@ public final class FileArguments implements AutoCloseable {
   }
 
   private String translate(String name, String type) throws IOException {
+    if (type.equals("OUTFILE") && !hasExtension(name) && !OTHER_KIND.matcher(name).matches()) {
+      pairs.put(words.size(), CflPair.ofStem(name).data());
+    }
     if (!type.endsWith("FILE") || !hasExtension(name)) {
       return name;
     }
@@ -183,6 +210,9 @@ public final class FileArguments implements AutoCloseable {
     if (CflPair.hasExtension(file)) {
       CflPair pair = type.equals("INFILE") ? CflPair.toRead(file) : CflPair.toWrite(file);
       if (pair.hasBartsNames()) {
+        if (type.equals("OUTFILE")) {
+          pairs.put(words.size(), file);
+        }
         return CflPair.stem(file);
       }
     }
@@ -195,7 +225,7 @@ public final class FileArguments implements AutoCloseable {
       }
       case "OUTFILE" -> {
         ArrayFiles.requireWritable(file);
-        outputs.add(file);
+        outputs.put(words.size(), file);
         yield "{out}";
       }
       default -> throw new IOException(name + ": this command needs a .cfl file here");
