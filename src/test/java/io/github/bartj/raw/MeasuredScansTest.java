@@ -15,11 +15,14 @@ import io.github.bartj.testing.BartExecutable;
 import io.github.bartj.testing.Bartj;
 import io.github.bartj.testing.SharedData;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Public scans from real scanners, against their published reference values. */
 class MeasuredScansTest {
@@ -75,6 +78,25 @@ class MeasuredScansTest {
     assertThat(correlation(coarse, recon("twix/epi.dat").run().image())).isGreaterThan(0.92);
     assertThat(correlation(coarse, recon("twix/epi.dat").skip(Step.GHOSTS).run().image()))
         .isLessThan(0.7);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mrd/epi_converted.h5", "mrd/epi_converted_default.h5"})
+  void aConvertedEchoPlanarScanGivesItsOriginalsImage(String name) throws IOException {
+    Recon.Result original = recon("twix/epi.dat").run();
+    Recon.Result converted = recon(name).run();
+    assertThat(ArrayMath.nrmse(original.image(), converted.image())).isLessThan(1e-5);
+    assertThat(converted.geometry().orElseThrow())
+        .hasToString(original.geometry().orElseThrow().toString());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"radial", "segmented", "bipolar", "epi", "gre"})
+  void aPulseqScanAloneMustBePlainLines(String name) throws IOException {
+    Path alone = Files.copy(SharedData.path("pulseq/" + name + ".dat"), folder.resolve("scan.dat"));
+    String refusal = Bartj.run("recon", alone, folder.resolve("image.npy")).err();
+    assertThat(refusal.contains(".seq")).isEqualTo(!name.equals("gre"));
+    assertThat(Files.exists(folder.resolve("image.npy"))).isEqualTo(name.equals("gre"));
   }
 
   @Test

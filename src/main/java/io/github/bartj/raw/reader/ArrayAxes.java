@@ -64,11 +64,10 @@ public final class ArrayAxes {
       // One coil in the middle may be much the strongest.
       Optional<Agreement> agreement = survey.agreement(shortest, axes.get(0), axes.get(1));
       boolean likeCoils = agreement.map(found -> found.value() > SURE_AGREEMENT).orElse(false);
-      if (!humped && (shortest != Axis.PHASE2 || (likeCoils && profile.size() > 2))) {
+      boolean last = shortest == Axis.PHASE2;
+      if (last ? !humped && likeCoils && profile.fall() < 20 : !humped || profile.size() <= FEW) {
         others.add(shortest);
-      } else if (shortest != Axis.PHASE2 && profile.size() <= FEW) {
-        others.add(shortest);
-        mayBeSlab = true;
+        mayBeSlab = last || humped;
       }
     } else if (shortest == Axis.PHASE2) {
       try (ComplexArray products = survey.products(shortest);
@@ -79,8 +78,8 @@ public final class ArrayAxes {
         if (profile.range() < FLAT && proportion > 0.99) {
           others.clear();
         }
-        boolean central = profile.peak() == profile.size() / 2;
-        mayBeSlab = humped || proportion > 0.98 || (inPhase && central && profile.range() > FLAT);
+        boolean central = profile.peak() == profile.size() / 2 && profile.range() > FLAT;
+        mayBeSlab = humped || proportion > 0.98 || (central && (inPhase || profile.fall() > 6));
       }
     }
     frequencies.clear();
