@@ -7,11 +7,19 @@
 
 static bool is(const char* word, const char* expected) { return word && strcmp(word, expected) == 0; }
 
+/* Whoever logs, profiles or debugs the JVM wants to see this command, and the output in this folder. */
+static bool watches_jvm(void) {
+  const char** sign = (const char*[]){"-Xlog", "-verbose", "-agent", "-javaagent", "FlightRecording", "-XX:+Print", "@", nullptr};
+  while (*sign && !strstr(getenv("BARTJ_JAVA_OPTIONS") ?: "", *sign))
+    sign++;
+  return *sign;
+}
+
 static bool wants_worker(void) {
   const char* choice = getenv("BARTJ_RESIDENT");
   if (choice && *choice && !is(choice, "on") && !is(choice, "off"))
     fail(1, "BARTJ_RESIDENT=%s: unknown value '%s'; the choices are on, off", choice, choice);
-  return !is(choice, "off");
+  return !is(choice, "off") && !watches_jvm();
 }
 
 int main(int count, char** words) {

@@ -27,7 +27,7 @@ class LauncherIT {
   void startsFromItsAheadOfTimeCache() {
     String loaded =
         shell(
-                "BARTJ_RESIDENT=off BARTJ_JAVA_OPTIONS='-XX:AOTMode=on -Xlog:class+load' bart version")
+                "BARTJ_JAVA_OPTIONS='-XX:AOTMode=on -Xlog:class+load' bart version")
             .requireSuccess()
             .out();
     assertThat(loaded).contains("command.Dispatcher source: shared objects file");

@@ -225,7 +225,7 @@ class ResidentIT {
     // With -Xbatch each is compiled at the first moment that the launcher's thresholds allow.
     check(
         """
-        export BARTJ_NUM_THREADS=1 BARTJ_JAVA_OPTIONS="-Xbatch -Xlog:gc:file=$XDG_RUNTIME_DIR/gc"
+        export BARTJ_NUM_THREADS=1 _JAVA_OPTIONS="-Xbatch -Xlog:gc:file=$XDG_RUNTIME_DIR/gc"
         "$STOCK" traj -r -x256 -y256 t; "$STOCK" ones 4 1 256 256 8 k
         collections() { for _ in 1 2 3; do bartj nufft -a t k image; done; grep -c Young ../gc; }
         cold=$(collections); warm=$(($(collections) - cold)); echo "$cold, then $warm"

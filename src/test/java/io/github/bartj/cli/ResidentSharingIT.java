@@ -122,6 +122,7 @@ class ResidentSharingIT {
         """
         alone() { same "$("$@" bartj bitmask 0 1 2>&1)" 3; count_is 0; }
         alone env BARTJ_RESIDENT=off
+        alone env BARTJ_JAVA_OPTIONS=-Xlog:gc:file=gc.log; test -s gc.log
         alone prlimit --cpu=1000
         mkdir -m 755 "$FOLDER"; alone env; chmod 700 "$FOLDER"
 
