@@ -26,8 +26,7 @@ class LauncherIT {
   @Test
   void startsFromItsAheadOfTimeCache() {
     String loaded =
-        shell(
-                "BARTJ_JAVA_OPTIONS='-XX:AOTMode=on -Xlog:class+load' bart version")
+        shell("BARTJ_JAVA_OPTIONS='-XX:AOTMode=on -Xlog:class+load' bart version")
             .requireSuccess()
             .out();
     assertThat(loaded).contains("command.Dispatcher source: shared objects file");
