@@ -54,8 +54,10 @@ public final class Recon {
     COIL_AXIS,
     /** {@link RampSampling}, for echo-planar scans. It is skipped with {@link #GHOSTS}. */
     REGRID,
-    /** {@link GhostCorrection}, if there are phase-correction lines in both directions. */
+    /** {@link GhostCorrection}, from phase-correction lines or else from the image. */
     GHOSTS,
+    /** Moves spokes by the gradients' delays, if their samples agree better then. */
+    DELAYS,
     /** Takes the mean along {@link Axis#AVERAGE}. */
     AVERAGE,
     /** {@link io.github.bartj.mri.Whitening}, if there is a noise scan. */
@@ -91,7 +93,9 @@ public final class Recon {
     /** The inverse FFT or gridding, and the root sum of squares, which has no phase. */
     DIRECT,
     /** Coil maps and {@link io.github.bartj.mri.Pics}, by default with an l1-wavelet prior. */
-    SENSE
+    SENSE,
+    /** {@link io.github.bartj.mri.Grappa}, and then as {@link #DIRECT}. */
+    GRAPPA
   }
 
   /**

@@ -2,6 +2,7 @@ package io.github.bartj.raw.route;
 
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
 import io.github.bartj.raw.route.Journal.Span;
 
 /** The inverse FFT of Cartesian k-space, and the root sum of squares of several coils. */
@@ -32,15 +33,15 @@ record InverseFftRoute(Slice slice) implements Route<GridFrame> {
     boolean fills = coverage.isFull() && frame.notesPartialFourier();
     var _ =
         frame.solve(
-            cut,
-            image,
-            span,
-            (_, kspace, target, _) -> {
-              try (ComplexArray full = fills ? Pocs.fill(kspace, coverage) : kspace.share();
-                  ComplexArray combined =
-                      Slice.combineCoils(Transforms.toImage(full, Axis.spatial()))) {
-                return target.copyFrom(combined.centre(target.shape())).shape();
-              }
-            });
+            cut, image, span, (_, kspace, target, _) -> transform(kspace, coverage, fills, target));
+  }
+
+  /** Overwrites k-space, whose missing side it may fill, and writes the image. */
+  static Shape transform(
+      ComplexArray kspace, Coverage coverage, boolean fills, ComplexArray image) {
+    try (ComplexArray full = fills ? Pocs.fill(kspace, coverage) : kspace.share();
+        ComplexArray combined = Slice.combineCoils(Transforms.toImage(full, Axis.spatial()))) {
+      return image.copyFrom(combined.centre(image.shape())).shape();
+    }
   }
 }

@@ -74,11 +74,11 @@ final class Lines {
   private ComplexArray aligned(Part part, Region region) throws IOException {
     Optional<ComplexArray> alternating = source.directions(part, region);
     if (alternating.isEmpty()) {
-      return checked(part, region);
+      return regridded(part, region);
     }
     try (ComplexArray directions = alternating.get();
         ComplexArray lines = regridded(part, region)) {
-      Optional<GhostPhase> correction = ghostCorrection(part, region);
+      Optional<GhostPhase> correction = ghostCorrection(part, region, lines, directions);
       return correction.isEmpty() ? lines.share() : correction.get().apply(lines, directions);
     }
   }
@@ -92,7 +92,8 @@ final class Lines {
     return replace(checked(part, region), ramps::regrid);
   }
 
-  private Optional<GhostPhase> ghostCorrection(Part part, Region region) throws IOException {
+  private Optional<GhostPhase> ghostCorrection(
+      Part part, Region region, ComplexArray read, ComplexArray signs) throws IOException {
     Part own = Part.CALIBRATION_PHASE_CORRECTION;
     Part used =
         part == Part.CALIBRATION && source.shape(own).isPresent() ? own : Part.PHASE_CORRECTION;
@@ -100,13 +101,31 @@ final class Lines {
         source.shape(used).map(shape -> region.in(shape, source.shape(part).orElseThrow()));
     Optional<ComplexArray> alternating = box.flatMap(found -> source.directions(used, found));
     if (alternating.isEmpty()) {
-      journal.note(Stage.GHOSTS, "left alone: no phase-correction lines in both directions");
-      return Optional.empty();
+      Optional<GhostPhase> found =
+          source.shape(part).orElseThrow().size(Axis.PHASE2) == 1
+              ? GhostFromImage.estimate(read, signs)
+              : ghostOfVolume(part, region);
+      journal.note(
+          Stage.GHOSTS,
+          found.isPresent()
+              ? "linear phase from the image"
+              : "left alone: no phase-correction lines in both directions, and no ghost in sight");
+      return found;
     }
     try (ComplexArray directions = alternating.get();
         ComplexArray lines = regridded(used, box.orElseThrow())) {
       journal.note(Stage.GHOSTS, "linear phase from " + lines.size(Axis.PHASE1) + " lines");
       return Optional.of(GhostPhase.estimate(lines, directions));
+    }
+  }
+
+  /** All slabs of a volume get the phase of its central partition. */
+  private Optional<GhostPhase> ghostOfVolume(Part part, Region slab) throws IOException {
+    long centre = source.shape(part).orElseThrow().size(Axis.PHASE2) / 2 - slab.start(Axis.PHASE2);
+    Region plane = slab.range(Axis.PHASE2, centre, centre + 1);
+    try (ComplexArray directions = source.directions(part, plane).orElseThrow();
+        ComplexArray lines = regridded(part, plane)) {
+      return GhostFromImage.estimate(lines, directions);
     }
   }
 

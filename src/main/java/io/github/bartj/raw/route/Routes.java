@@ -13,6 +13,7 @@ final class Routes {
       List.of(
           InverseFftRoute::new,
           GridSenseRoute::new,
+          GrappaRoute::new,
           GriddingRoute::new,
           InverseNufftRoute::new,
           TrajectorySenseRoute::new);

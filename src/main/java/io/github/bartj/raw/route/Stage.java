@@ -6,6 +6,7 @@ public enum Stage {
   COIL_AXIS,
   REGRID,
   GHOSTS,
+  DELAYS,
   AVERAGE,
   WHITEN,
   OVERSAMPLING,

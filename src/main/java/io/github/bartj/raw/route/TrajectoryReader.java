@@ -37,6 +37,11 @@ final class TrajectoryReader implements Frame.Reader, AutoCloseable {
   private final Map<Fingerprint, ComplexArray> weights = new HashMap<>();
   private long cachedBytes;
 
+  /** A slice's frames share the delays of its first, so that a series does not flicker. */
+  private @Nullable Slice surveyed;
+
+  private Optional<Delays> delays = Optional.empty();
+
   /** A trajectory's product with fixed random numbers, in which no two trajectories agree. */
   private record Fingerprint(Shape shape, double first, double second) {
     static Fingerprint of(ComplexArray cycles) {
@@ -110,11 +115,12 @@ final class TrajectoryReader implements Frame.Reader, AutoCloseable {
               .inspect(() -> Stack.of(listed, plan.matrix()))
               .filter(found -> found.isWhole(measured));
       Shape grid = stack.map(Stack::grid).orElse(plan.matrix());
-      ComplexArray cycles =
+      ComplexArray planned =
           stack.map(found -> owner.own(source.inspect(() -> found.inPlane(listed)))).orElse(listed);
       ComplexArray kspace =
           owner.own(stack.map(found -> found.planes(measured)).orElseGet(measured::contiguous));
       all.close();
+      ComplexArray cycles = owner.own(delayed(slice, kspace, planned, grid.only(Axis.spatial())));
       ComplexArray density =
           owner.own(
               supplied
@@ -131,6 +137,16 @@ final class TrajectoryReader implements Frame.Reader, AutoCloseable {
   @Override
   public void close() {
     owned.close();
+  }
+
+  private ComplexArray delayed(
+      Slice slice, ComplexArray kspace, ComplexArray cycles, Shape matrix) {
+    if (!slice.equals(surveyed) && plan.choices().wants(Stage.DELAYS)) {
+      surveyed = slice;
+      delays = Delays.estimate(kspace, cycles, matrix);
+      delays.ifPresent(found -> plan.journal().note(Stage.DELAYS, found.toString()));
+    }
+    return delays.map(found -> found.applyTo(cycles)).orElseGet(cycles::share);
   }
 
   private static ComplexArray outer(ComplexArray cycles) {
