@@ -51,6 +51,7 @@ class ArchitectureTest {
           "memory",
           "parallel",
           "files",
+          "pulseq",
           "kernel",
           "backend",
           "device",

@@ -39,7 +39,7 @@ public final class FolderRecon {
     outputs = command.output.toAbsolutePath().normalize();
     String extension = extension(Objects.requireNonNullElse(command.format, "nii"));
     List<Variant> variants = Variant.allOf(line);
-    boolean single = !Files.isDirectory(input);
+    boolean single = !ScanSearch.takes(input);
     Path root = single ? Objects.requireNonNull(input.getParent()) : input;
     if (Files.exists(outputs) && (!Files.isDirectory(outputs) || Files.isSameFile(root, outputs))) {
       throw sharedFolder();

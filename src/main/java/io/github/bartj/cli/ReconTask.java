@@ -5,6 +5,7 @@ import io.github.bartj.cli.recon.ReconOptions;
 import io.github.bartj.cli.recon.Variant;
 import io.github.bartj.cli.support.Failures;
 import io.github.bartj.cli.support.ProgressBar;
+import io.github.bartj.raw.reader.ScanFormats;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
@@ -98,7 +99,9 @@ public final class ReconTask implements Serializable {
       throw new IOException(obstacle);
     }
     Path image = Path.of(output);
-    List<Path> read = Stream.concat(Stream.of(Path.of(input)), options.files().stream()).toList();
+    List<Path> read =
+        Stream.concat(ScanFormats.filesOf(Path.of(input)).stream(), options.files().stream())
+            .toList();
     ImageRecord record = new ImageRecord(image, options(), read);
     if (record.holds()) {
       return Status.SKIPPED;

@@ -10,6 +10,8 @@ import io.github.bartj.internal.memory.Parts;
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.parallel.Pool;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.LongConsumer;
@@ -111,6 +113,15 @@ public final class Trajectory implements AutoCloseable {
         ComplexArray cycles = ArrayMath.multiply(coordinates, factors)) {
       return of(cycles, Unit.CYCLES_PER_FIELD_OF_VIEW);
     }
+  }
+
+  /**
+   * Returns the positions of a Pulseq sequence's samples along x, y and z, in cycles per field of
+   * view. Each ADC event but those of noise is a readout; if their lengths differ, all form one.
+   */
+  public static Trajectory ofPulseq(Path sequence) throws IOException {
+    return new Trajectory(
+        PulseqTrajectory.read(sequence), Unit.CYCLES_PER_FIELD_OF_VIEW, Device.cpu());
   }
 
   /**

@@ -18,7 +18,8 @@ import java.util.Optional;
 import java.util.StringJoiner;
 
 /**
- * One measurement in a scanner's file: Siemens twix, MRD (ISMRMRD) or fastMRI.
+ * One measurement in a scanner's file: Siemens twix, MRD (ISMRMRD), fastMRI, or Bruker's, whose
+ * folder may stand for it.
  *
  * {@snippet :
  * Scan scan = Scan.open(Path.of("meas.dat"));
@@ -91,6 +92,16 @@ public final class Scan {
   }
 
   /**
+   * Returns the whole scan with its readouts placed by the Pulseq sequence that measured it. {@link
+   * #open} does so by itself if the sequence is in the scan's folder.
+   *
+   * @throws IOException if its signature or its samples are not the scan's
+   */
+  public Scan withSequence(Path file) throws IOException {
+    return new Scan(ScanFormats.withSequence(source, file));
+  }
+
+  /**
    * Returns the shape of {@link #kspace}. If Cartesian, the centre of k-space is at half of each
    * size. If not, samples run along axis 1 and readouts along axis 2, as in BART.
    */
@@ -111,8 +122,11 @@ public final class Scan {
   /** Returns where that image lies, if the file tells. */
   public Optional<Geometry> geometry() {
     long slice = matrix().size(Axis.PHASE2) == 1 ? region.start(Axis.SLICE) : 0;
-    return Optional.ofNullable(source.encoding().geometry())
-        .map(all -> all.from(0, 0, (double) slice));
+    Optional<Geometry> all = Optional.ofNullable(source.encoding().geometry());
+    return all.filter(grid -> grid.oriented() || shape().size(Axis.SLICE) > 1)
+        .map(grid -> grid.from(0, 0, (double) slice))
+        .or(() -> source.geometryOf((int) region.start(Axis.SLICE)))
+        .or(() -> all);
   }
 
   /** Returns the timing of an echo-planar readout that was sampled on its gradient's ramps. */

@@ -1,6 +1,8 @@
 package io.github.bartj.cli.command;
 
 import io.github.bartj.cli.recon.InputOptions;
+import io.github.bartj.internal.pulseq.Schedule;
+import io.github.bartj.internal.pulseq.Sequence;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.raw.Scan;
 import java.io.IOException;
@@ -15,7 +17,9 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** Describes a file from its headers. */
-@Command(name = "info", description = "Describes a scan or an array, but never the patient.")
+@Command(
+    name = "info",
+    description = "Describes a scan, a sequence or an array, but never the patient.")
 @SuppressWarnings("NullAway.Init")
 final class InfoCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
@@ -27,6 +31,11 @@ final class InfoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    if (Sequence.recognises(file)) {
+      Sequence sequence = Sequence.read(file);
+      new Schedule(sequence, sequence.acquisitions()).facts().forEach(this::print);
+      return 0;
+    }
     Optional<Scan> scan = selection.scan(file);
     if (scan.isPresent()) {
       scan.get().describe().forEach(this::print);

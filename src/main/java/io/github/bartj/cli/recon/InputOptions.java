@@ -3,6 +3,7 @@ package io.github.bartj.cli.recon;
 import io.github.bartj.array.Axis;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.raw.Scan;
+import java.io.File;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
@@ -31,18 +32,26 @@ public final class InputOptions implements Serializable {
       description = "The array to take from a MATLAB or HDF5 file that has several.")
   public String variable = "";
 
+  @Option(
+      names = "--seq",
+      paramLabel = "FILE",
+      description = "A scan's Pulseq sequence, if it is not in the scan's folder.")
+  @Nullable File sequence;
+
   /** Opens the file as a scan, unless it is an array or one of its arrays is asked for. */
   public Optional<Scan> scan(Path file) throws IOException {
     if (!variable.isEmpty() || !(Scan.recognises(file) || isDamagedTwix(file))) {
-      if (measurement != null || slice != null || repetition != null) {
+      if (measurement != null || slice != null || repetition != null || sequence != null) {
         ArrayFiles.list(file);
         throw new IllegalArgumentException(
             file
-                + " is read as an array, but --measurement, --slice and --repetition are for scans");
+                + " is read as an array, but --measurement, --slice, --repetition and --seq"
+                + " are for scans");
       }
       return Optional.empty();
     }
     Scan scan = measurement == null ? Scan.open(file) : Scan.open(file, measurement);
+    scan = sequence == null ? scan : scan.withSequence(sequence.toPath());
     scan = slice == null ? scan : scan.select(Axis.SLICE, slice);
     return Optional.of(repetition == null ? scan : scan.select(Axis.TIME, repetition));
   }

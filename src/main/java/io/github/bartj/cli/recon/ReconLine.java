@@ -2,7 +2,6 @@ package io.github.bartj.cli.recon;
 
 import io.github.bartj.cli.support.Parsers;
 import io.github.bartj.internal.files.CflPair;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,6 +63,6 @@ public final class ReconLine {
   public boolean makesFolder() {
     return format != null
         || !sweeps.isEmpty()
-        || (Files.isDirectory(input) && !CflPair.isStem(input));
+        || (!CflPair.isStem(input) && ScanSearch.takes(input));
   }
 }

@@ -100,7 +100,7 @@ public final class ReconOptions implements Serializable {
   @Option(names = "--maps", paramLabel = "FILE", description = "Coil maps instead of ESPIRiT's.")
   @Nullable File maps;
 
-  @Option(names = "--method", paramLabel = "NAME", description = "auto, direct or sense.")
+  @Option(names = "--method", paramLabel = "NAME", description = "auto, direct, sense or grappa.")
   Recon.Method method = Recon.Method.AUTO;
 
   @Option(names = "--lambda", paramLabel = "WEIGHT", description = "The l1-wavelet weight.")
@@ -127,7 +127,7 @@ public final class ReconOptions implements Serializable {
 
   /** The files that the options name. */
   public List<Path> files() {
-    return Stream.of(trajectory, weights, noise, maps)
+    return Stream.of(trajectory, weights, noise, maps, selection.sequence)
         .filter(Objects::nonNull)
         .map(File::toPath)
         .toList();

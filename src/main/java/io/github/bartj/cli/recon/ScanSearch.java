@@ -2,6 +2,7 @@ package io.github.bartj.cli.recon;
 
 import io.github.bartj.cli.support.Failures;
 import io.github.bartj.internal.files.CflPair;
+import io.github.bartj.raw.reader.ScanFormats;
 import java.io.IOException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
@@ -51,9 +52,15 @@ public final class ScanSearch extends SimpleFileVisitor<Path> {
     Files.walkFileTree(root, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, search);
     if (search.found.isEmpty()) {
       throw new IOException(
-          root + ": holds no scan in a .dat, .h5, .mrd, .cfl, .ra, .npy or .mat file");
+          root
+              + ": holds no scan in a .dat, .h5, .mrd, .cfl, .ra, .npy or .mat file, or in a Bruker folder");
     }
     return search.found;
+  }
+
+  /** Whether it is a folder to search, and not a scan that is a folder, as Bruker's are. */
+  public static boolean takes(Path input) {
+    return Files.isDirectory(input) && !ScanFormats.isScanFolder(input);
   }
 
   /** A scan's path without its extension. */
@@ -63,7 +70,14 @@ public final class ScanSearch extends SimpleFileVisitor<Path> {
 
   @Override
   public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-    return isLeftOut(folder) ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
+    if (isLeftOut(folder)) {
+      return FileVisitResult.SKIP_SUBTREE;
+    }
+    if (takes(folder)) {
+      return FileVisitResult.CONTINUE;
+    }
+    found.put(folder, "");
+    return FileVisitResult.SKIP_SUBTREE;
   }
 
   @Override

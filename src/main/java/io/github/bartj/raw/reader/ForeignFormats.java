@@ -7,7 +7,6 @@ import io.github.bartj.internal.files.InputFile;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.raw.source.Source;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
@@ -58,9 +57,6 @@ final class ForeignFormats implements ScanFormat {
   /** These formats have no signature. */
   private static Optional<String> byName(Path file) {
     String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
-    if (name.matches("fid|ser|rawdata\\.job\\d+") && Files.exists(file.resolveSibling("acqp"))) {
-      return convertible("Bruker's raw data", "bruker_to_ismrmrd");
-    }
     return switch (name.substring(Math.max(0, name.lastIndexOf('.')))) {
       case ".raw", ".lab", ".sin" ->
           convertible("by its name part of Philips' raw data", "philips_to_ismrmrd");

@@ -176,7 +176,9 @@ final class Layout {
       for (int coil = 0; coil < readout.coils(); coil++) {
         long source = buffer + readout.at() - start + (long) coil * readout.coilStride();
         long target = address + ((line + coil * plane) * length + place.first()) * View.ELEMENT;
-        if (readout.reversed()) {
+        if (!readout.numbers().isNative()) {
+          Decoding.copy(input.path(), readout, source, target);
+        } else if (readout.reversed()) {
           Raw.copyElements(
               target,
               View.ELEMENT,

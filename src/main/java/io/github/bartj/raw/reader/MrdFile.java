@@ -253,7 +253,8 @@ final class MrdFile {
                 ? 0
                 : heap.locate(record, trajectory, stored * pointBytes) + skipped * pointBytes,
             pointBytes == 0 ? 0 : dimensions,
-            null));
+            null,
+            Readout.FLOATS));
     if (readouts.getLast().use() == Kind.IMAGE) {
       Map<Integer, Pose> known = poses.computeIfAbsent(space, _ -> new HashMap<>());
       if (!known.containsKey((int) counters[Readout.SLICE])) {

@@ -27,8 +27,11 @@ final class Probe {
     float[][] coils = new float[Math.min(readout.coils(), MOST_COILS)][2 * count];
     for (int i = 0; i < coils.length; i++) {
       long coil = (long) i * readout.coils() / coils.length;
-      buffer.clear().limit(count * View.ELEMENT);
+      buffer.clear().limit(count * readout.numbers().bytes());
       input.fill(buffer, readout.at() + coil * readout.coilStride());
+      if (!readout.numbers().isNative()) {
+        Decoding.inPlace(input.path(), readout, buffer);
+      }
       buffer.rewind().asFloatBuffer().get(coils[i]);
       if (readout.reversed()) {
         reverse(coils[i]);

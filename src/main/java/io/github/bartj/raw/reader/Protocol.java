@@ -47,6 +47,12 @@ final class Protocol {
    */
   boolean pulseq;
 
+  /** The hash of the Pulseq sequence that was played, in lower case, or "". */
+  String signature = "";
+
+  /** Whether the readouts have their counters and positions from that sequence. */
+  boolean sequenced;
+
   /** How many slices the header names. */
   long slices;
 
@@ -103,11 +109,13 @@ final class Protocol {
     return Obstacle.of(
         "the readouts have no line numbers, and their samples are not Cartesian lines in turn; "
             + (pulseq
-                ? "their positions are in the Pulseq sequence's .seq file, so give its trajectory"
+                ? "their positions are in the Pulseq sequence's .seq file, so put that in the scan's"
+                    + " folder, or give it or the trajectory"
                 : "give the trajectory")
             + ", or a method if they are",
-        Obstacle.TRAJECTORY,
-        Obstacle.METHOD);
+        pulseq
+            ? new String[] {Obstacle.SEQUENCE, Obstacle.TRAJECTORY, Obstacle.METHOD}
+            : new String[] {Obstacle.TRAJECTORY, Obstacle.METHOD});
   }
 
   /** Such readouts are not padded, since their samples are not yet on the grid. */

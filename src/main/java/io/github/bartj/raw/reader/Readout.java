@@ -1,7 +1,9 @@
 package io.github.bartj.raw.reader;
 
 import io.github.bartj.array.Axis;
-import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.files.ElementType;
+import io.github.bartj.internal.files.Numbers;
+import java.nio.ByteOrder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param trajectoryAt where its coordinates lie in the file
  * @param dimensions how many coordinates each sample has there
  * @param gains each coil's complex factor, if its samples were recorded at another gain
+ * @param numbers how the file spells its samples
  */
 record Readout(
     Kind kind,
@@ -28,7 +31,11 @@ record Readout(
     char[] counters,
     long trajectoryAt,
     int dimensions,
-    float @Nullable [] gains) {
+    float @Nullable [] gains,
+    Numbers numbers) {
+
+  /** How twix and MRD spell their samples. */
+  static final Numbers FLOATS = Numbers.of(ElementType.COMPLEX64, ByteOrder.LITTLE_ENDIAN);
 
   /** The most readouts in one measurement. */
   static final int MAX_COUNT = 1 << 24;
@@ -84,7 +91,8 @@ record Readout(
 
   /** One that is only counted. */
   static Readout unused(Kind kind) {
-    return new Readout(kind, 0, 0, 0, 0, false, new char[3], new char[SEGMENT + 1], 0, 0, null);
+    return new Readout(
+        kind, 0, 0, 0, 0, false, new char[3], new char[SEGMENT + 1], 0, 0, null, FLOATS);
   }
 
   /** Counts a centre from the other end if the samples are stored backwards, as MRpro does. */
@@ -109,7 +117,7 @@ record Readout(
 
   /** Where its last coil's samples end in the file. */
   long end() {
-    return at + (coils - 1L) * coilStride + (long) samples * View.ELEMENT;
+    return at + (coils - 1L) * coilStride + (long) samples * numbers.bytes();
   }
 
   /** The sample at the centre of k-space. Files that do not know it say 0. */
@@ -129,7 +137,8 @@ record Readout(
         others,
         trajectoryAt,
         dimensions,
-        gains);
+        gains,
+        numbers);
   }
 
   Readout withCentre(int sample, int line, int partition) {
@@ -145,7 +154,8 @@ record Readout(
         counters,
         trajectoryAt,
         dimensions,
-        gains);
+        gains,
+        numbers);
   }
 
   /** Neither reversed nor corrected. */
@@ -161,6 +171,7 @@ record Readout(
         counters,
         trajectoryAt,
         dimensions,
-        null);
+        null,
+        numbers);
   }
 }

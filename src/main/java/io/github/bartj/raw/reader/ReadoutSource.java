@@ -4,6 +4,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.files.InputFile;
+import io.github.bartj.io.Geometry;
 import io.github.bartj.raw.reader.Readout.Kind;
 import io.github.bartj.raw.source.Encoding;
 import io.github.bartj.raw.source.Obstacle;
@@ -27,13 +28,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file that is a run of readouts, as twix and MRD are, sorted into the parts of a scan. */
-final class ReadoutSource implements Source {
+sealed class ReadoutSource implements Source permits PulseqSource {
   private static final String LINES = "lines";
 
-  private final Path file;
+  final Path file;
+  final Protocol protocol;
+  final List<Readout> readouts;
+
   private final FileTime modified;
-  private final Protocol protocol;
-  private final List<Readout> readouts;
   private final boolean cartesian;
   private final Map<Part, Layout> layouts = new EnumMap<>(Part.class);
   private final Map<String, String> facts;
@@ -83,7 +85,7 @@ final class ReadoutSource implements Source {
     if (trajectory != null) {
       facts.put("trajectory", "stored in " + trajectory.unit());
       trajectory.obstacle().ifPresent(obstacles::add);
-    } else if (!protocol.cartesian) {
+    } else if (!protocol.cartesian && !protocol.sequenced) {
       obstacles.add(
           Obstacle.of(
               "the scan is not Cartesian and its file has no trajectory; give one",
@@ -94,6 +96,12 @@ final class ReadoutSource implements Source {
   @Override
   public Encoding encoding() {
     return encoding;
+  }
+
+  @Override
+  public Optional<Geometry> geometryOf(int slice) {
+    List<Integer> alone = List.of(sorter.slices().get(slice));
+    return Optional.ofNullable(protocol.encoding(layout(Part.KSPACE).shape(), alone).geometry());
   }
 
   @Override
@@ -185,7 +193,7 @@ final class ReadoutSource implements Source {
     return new InputFile(file);
   }
 
-  private Layout layout(Part part) {
+  final Layout layout(Part part) {
     return Objects.requireNonNull(layouts.get(part));
   }
 
@@ -194,7 +202,7 @@ final class ReadoutSource implements Source {
     return !cartesian && (part == Part.KSPACE || part == Part.IMAGE || part == Part.CALIBRATION);
   }
 
-  private Region inLayout(Part part, Region region) {
+  final Region inLayout(Part part, Region region) {
     Shape space = layout(part).shape().only(Axis.spatial());
     return isListed(part)
         ? new Region(region.start(), region.size().without(Axis.spatial()).broadcast(space))
@@ -207,6 +215,7 @@ final class ReadoutSource implements Source {
    */
   private List<Readout> withLineCounter(List<Readout> image) {
     if (image.size() == 1
+        || protocol.sequenced
         || Sorter.values(image, Readout.LINE).size() > 1
         || Sorter.values(image, Readout.PARTITION).size() > 1
         || image.stream().anyMatch(one -> !protocol.cartesian && one.dimensions() > 0)) {

@@ -211,7 +211,8 @@ final class TwixFile {
         counters,
         0,
         0,
-        (flags & RAW_DATA_CORRECTION) == 0 ? null : gains.request(coils));
+        (flags & RAW_DATA_CORRECTION) == 0 ? null : gains.request(coils),
+        Readout.FLOATS);
   }
 
   private static Kind kind(long flags) {

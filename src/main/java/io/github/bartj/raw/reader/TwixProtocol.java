@@ -26,6 +26,9 @@ final class TwixProtocol {
   private static final Pattern TWELFTH_VALUE =
       Pattern.compile("\\s*+\\{(?:\\s*+<\\w++>\\s*+\\S++)*+(?:\\s*+-?\\d++){11}\\s++(\\d++)");
 
+  /** Pulseq's interpreter puts the hash of its file where other sequences name their variant. */
+  private static final Pattern HASH = Pattern.compile("\\s*+\\{\\s*+\"(\\p{XDigit}{32,64})\"");
+
   private static final String BEGIN = "### ASCCONV BEGIN";
   private static final String END = "### ASCCONV END";
   private static final String SLICE = "sSliceArray.asSlice[0].";
@@ -63,7 +66,8 @@ final class TwixProtocol {
     }
     int samples = Census.usual(image, Readout::samples);
     // Pulseq's interpreter plays a sequence that need not resemble the protocol around it.
-    protocol.pulseq = header.sequence().contains("pulseq");
+    protocol.signature = value(text, ".\"tSequenceVariant\">", HASH).toLowerCase(Locale.ROOT);
+    protocol.pulseq = header.sequence().contains("pulseq") || !protocol.signature.isEmpty();
     if (!protocol.pulseq || header.matches(samples, image)) {
       header.describeSpace(samples, protocol);
     } else {

@@ -10,6 +10,7 @@ import java.util.List;
  */
 public record Obstacle(String reason, List<String> settledBy) {
   public static final String TRAJECTORY = "traj";
+  public static final String SEQUENCE = "seq";
   public static final String METHOD = "method";
   public static final String AXES = "axes";
 

@@ -4,6 +4,7 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
+import io.github.bartj.io.Geometry;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,11 @@ public interface Source {
   String AXES = "axes";
 
   Encoding encoding();
+
+  /** Where one slice lies, which is known even if no one grid holds all slices. */
+  default Optional<Geometry> geometryOf(int slice) {
+    return Optional.empty();
+  }
 
   /** The shape of {@link Part#KSPACE}. */
   Shape shape();
