@@ -14,6 +14,7 @@ import java.util.List;
  * cache's sake, and all coils at once on a device, where each call costs a launch.
  */
 final class ComposedProducts implements Products {
+  private final ImageModel.Room room;
   private final LinearOperator toCoils;
   private final ComplexArray image;
   private final ComplexArray coils;
@@ -26,7 +27,9 @@ final class ComposedProducts implements Products {
   private final Fft backward;
 
   ComposedProducts(
-      ComplexArray example, Shape bands, Shape period, Convolution normal, Workspace owner) {
+      ImageModel.Room room, Shape bands, Shape period, Convolution normal, Workspace owner) {
+    this.room = room;
+    ComplexArray example = room.images();
     Shape images = example.shape();
     toCoils = Smoothness.expansion(bands, period, images, List.of(period.axes()), owner);
     image = owner.own(example.like(images));
@@ -53,25 +56,35 @@ final class ComposedProducts implements Products {
   }
 
   @Override
-  public double moveTo(ComplexArray images, ComplexArray bands, ComplexArray data) {
-    ArrayMath.multiply(products, image.copyFrom(images), toCoils.apply(bands, coils));
+  public double moveTo(ComplexArray bands, ComplexArray data) {
+    ArrayMath.multiply(products, image.copyFrom(room.images()), toCoils.apply(bands, coils));
     convolve();
     ArrayMath.combine(products, -1, products, 1, data);
-    adjoint(images, bands);
+    adjoint(bands);
     return ArrayMath.realDot(products, products);
   }
 
   @Override
-  public void normal(ComplexArray images, ComplexArray bands) {
+  public void normal(ComplexArray bands) {
+    if (room.jacobian() != null) {
+      ArrayMath.multiply(signals(room.jacobian()), room.jacobian(), room.steps());
+    }
     ArrayMath.multiply(products, image, toCoils.apply(bands, change));
-    ArrayMath.multiplyAdd(products, images, coils, false);
+    ArrayMath.multiplyAdd(products, room.images(), coils, false);
     convolve();
-    adjoint(images, bands);
+    adjoint(bands);
   }
 
-  private void adjoint(ComplexArray images, ComplexArray bands) {
-    ArrayMath.multiplyConjugate(images, products, coils);
+  private void adjoint(ComplexArray bands) {
+    ArrayMath.multiplyConjugate(room.images(), products, coils);
+    if (room.jacobian() != null) {
+      ArrayMath.multiplyConjugate(room.steps(), signals(room.jacobian()), room.jacobian());
+    }
     toCoils.applyAdjoint(ArrayMath.multiplyConjugate(change, products, image), bands);
+  }
+
+  private ComplexArray signals(ComplexArray jacobian) {
+    return room.images().reshape(jacobian.shape().without(Axis.COEFFICIENT));
   }
 
   private void convolve() {

@@ -13,19 +13,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The products on the vector kernels, which leave only a volume's third axis to the library. */
 final class FusedProducts implements Products {
+  private final ImageModel.Room room;
   private final CoilProducts.Plan plan;
   private final @Nullable Depth depth;
 
-  private record Depth(LinearOperator transform, ComplexArray room) {}
+  private record Depth(LinearOperator transform, ComplexArray hybrid) {}
 
   FusedProducts(
       CoilProducts kernels,
-      ComplexArray example,
+      ImageModel.Room room,
       Shape bands,
       Shape period,
       Convolution normal,
       Workspace owner) {
-    Shape images = example.shape();
+    this.room = room;
+    Shape images = room.images().shape();
     Axis[] space = period.axes();
     long[] sizes = images.sizes();
     int[] extents = sizesAlong(images, space);
@@ -40,6 +42,9 @@ final class FusedProducts implements Products {
             kernels.plan(
                 new CoilProducts.Layout(
                     sizes,
+                    room.jacobian() == null
+                        ? 0
+                        : Math.toIntExact(room.steps().size(Axis.COEFFICIENT)),
                     Math.toIntExact(bands.size(Axis.COIL)),
                     sizesAlong(bands, space),
                     sizesAlong(period, space),
@@ -51,7 +56,7 @@ final class FusedProducts implements Products {
     if (space.length > 2) {
       LinearOperator transform =
           Smoothness.expansion(bands, period, images, List.of(space[2]), owner);
-      depth = new Depth(transform, owner.own(example.like(transform.outputShape())));
+      depth = new Depth(transform, owner.own(room.images().like(transform.outputShape())));
     } else {
       depth = null;
     }
@@ -63,25 +68,28 @@ final class FusedProducts implements Products {
   }
 
   @Override
-  public double moveTo(ComplexArray images, ComplexArray bands, ComplexArray data) {
-    double squares = plan.linearise(address(images), enter(bands), address(data));
+  public double moveTo(ComplexArray bands, ComplexArray data) {
+    long jacobian = room.jacobian() == null ? 0 : address(room.jacobian());
+    double squares =
+        plan.linearise(
+            address(room.steps()), enter(bands), address(room.images()), jacobian, address(data));
     leave(bands);
     return squares;
   }
 
   @Override
-  public void normal(ComplexArray images, ComplexArray bands) {
-    plan.normal(address(images), enter(bands));
+  public void normal(ComplexArray bands) {
+    plan.normal(address(room.steps()), enter(bands));
     leave(bands);
   }
 
   private long enter(ComplexArray bands) {
-    return address(depth == null ? bands : depth.transform.apply(bands, depth.room));
+    return address(depth == null ? bands : depth.transform.apply(bands, depth.hybrid));
   }
 
   private void leave(ComplexArray bands) {
     if (depth != null) {
-      depth.transform.applyAdjoint(depth.room, bands);
+      depth.transform.applyAdjoint(depth.hybrid, bands);
     }
   }
 

@@ -1,16 +1,29 @@
 package io.github.bartj.newton;
 
+import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Workspace;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the images that the coils see from unknowns, which are a contiguous vector. */
 public interface ImageModel {
   /** A model that is yet to be planned. */
   interface Kind {
-    /** Plans it for images like the example, in memory that the workspace owns. */
-    ImageModel plan(ComplexArray example, Workspace owner);
+    /** Plans it to write these images, in memory that the workspace owns. */
+    ImageModel plan(ComplexArray images, Workspace owner);
   }
+
+  /**
+   * The contiguous arrays through which a model works.
+   *
+   * @param steps a change of the images, or, with a Jacobian, of the parameters
+   * @param jacobian the images' derivatives, with their frames along {@link Axis#ECHO} and the
+   *     parameters along {@link Axis#COEFFICIENT}
+   */
+  record Room(ComplexArray images, ComplexArray steps, @Nullable ComplexArray jacobian) {}
+
+  Room room();
 
   /** Returns the length of the vector. */
   long unknowns();
@@ -18,14 +31,14 @@ public interface ImageModel {
   /** Writes the first estimate. */
   void start(ComplexArray unknowns);
 
-  /** Moves to a point, and writes its images. */
-  void moveTo(ComplexArray unknowns, ComplexArray images);
+  /** Writes the images of a point, and their Jacobian. */
+  void moveTo(ComplexArray unknowns);
 
-  /** Applies the derivative there. */
-  void derive(ComplexArray step, ComplexArray images);
+  /** Writes the steps for a change of the unknowns. */
+  void derive(ComplexArray change);
 
-  /** Applies its adjoint. */
-  void adjoint(ComplexArray images, ComplexArray step);
+  /** Applies the adjoint of that to the steps, which it may spoil. */
+  void adjoint(ComplexArray change);
 
   /** Moves the unknowns inside their bounds. */
   default void bound(ComplexArray unknowns) {}

@@ -15,7 +15,7 @@ public final class JointModel implements Linearisation {
   private static final double DEPENDENT = 1e-5;
 
   private final ImageModel imageModel;
-  private final ComplexArray images;
+
   private final ComplexArray bands;
   private final ComplexArray weights;
   private final Products products;
@@ -36,26 +36,25 @@ public final class JointModel implements Linearisation {
       Workspace owner) {
     this.data = data;
     Shape all = data.shape().with(Axis.MAPS, sets);
-    images = owner.own(data.like(all.without(Axis.COIL)));
-    imageModel = kind.plan(images, owner);
+    imageModel = kind.plan(owner.own(data.like(all.without(Axis.COIL))), owner);
     bands =
         owner.own(data.like(coils.band().broadcast(all.without(Axis.spatial()).without(shared))));
     weights = owner.own(coils.weights(coils.period(), data.device()));
-    products = Products.of(images, bands.shape(), coils.period(), normal, owner);
+    products = Products.of(imageModel.room(), bands.shape(), coils.period(), normal, owner);
   }
 
   @Override
   public double moveTo(ComplexArray x, ComplexArray descent) {
-    imageModel.moveTo(imagePart(x), images);
-    double squares = products.moveTo(images, ArrayMath.multiply(bands, coilPart(x), weights), data);
+    imageModel.moveTo(imagePart(x));
+    double squares = products.moveTo(ArrayMath.multiply(bands, coilPart(x), weights), data);
     collect(descent);
     return Math.sqrt(squares);
   }
 
   @Override
   public void normal(ComplexArray in, ComplexArray out) {
-    imageModel.derive(imagePart(in), images);
-    products.normal(images, ArrayMath.multiply(bands, coilPart(in), weights));
+    imageModel.derive(imagePart(in));
+    products.normal(ArrayMath.multiply(bands, coilPart(in), weights));
     collect(out);
   }
 
@@ -101,7 +100,7 @@ public final class JointModel implements Linearisation {
   }
 
   private void collect(ComplexArray out) {
-    imageModel.adjoint(images, imagePart(out));
+    imageModel.adjoint(imagePart(out));
     ArrayMath.multiply(coilPart(out), bands, weights);
   }
 }

@@ -14,13 +14,15 @@ import java.util.Arrays;
  * unknown stands for them all: it is their value times the root of their number.
  */
 public final class PlainImages implements ImageModel {
+  private final ComplexArray images;
   private final Shape shape;
   private final double outside;
   private final double gain;
   private final boolean real;
 
-  private PlainImages(Shape shape, Shape grid, double gain, boolean real) {
-    this.shape = shape;
+  private PlainImages(ComplexArray images, Shape grid, double gain, boolean real) {
+    this.images = images;
+    shape = images.shape();
     this.gain = gain;
     this.real = real;
     long whole = shape.without(Axis.spatial()).elements() * grid.elements();
@@ -34,7 +36,12 @@ public final class PlainImages implements ImageModel {
    * @param real whether only their real parts count
    */
   public static Kind on(Shape grid, double gain, boolean real) {
-    return (example, _) -> new PlainImages(example.shape(), grid, gain, real);
+    return (images, _) -> new PlainImages(images, grid, gain, real);
+  }
+
+  @Override
+  public Room room() {
+    return new Room(images, images, null);
   }
 
   @Override
@@ -49,29 +56,29 @@ public final class PlainImages implements ImageModel {
   }
 
   @Override
-  public void moveTo(ComplexArray unknowns, ComplexArray images) {
-    derive(unknowns, images);
+  public void moveTo(ComplexArray unknowns) {
+    derive(unknowns);
   }
 
   @Override
-  public void derive(ComplexArray step, ComplexArray images) {
+  public void derive(ComplexArray step) {
     transfer(inside(step), images);
   }
 
   @Override
-  public void adjoint(ComplexArray images, ComplexArray step) {
+  public void adjoint(ComplexArray step) {
     transfer(images, inside(step));
     rest(step).fill(0, 0);
   }
 
   @Override
   public ComplexArray result(ComplexArray unknowns, Shape sizes) {
-    ComplexArray images = unknowns.like(sizes.broadcast(shape.without(Axis.spatial())));
-    ArrayMath.scale(images, rest(unknowns), outside > 0 ? 1 / outside : 0);
+    ComplexArray values = unknowns.like(sizes.broadcast(shape.without(Axis.spatial())));
+    ArrayMath.scale(values, rest(unknowns), outside > 0 ? 1 / outside : 0);
     long[] common = shape.sizes();
-    Arrays.setAll(common, axis -> Math.min(common[axis], images.shape().size(axis)));
-    images.centre(Shape.of(common)).copyFrom(inside(unknowns).centre(Shape.of(common)));
-    return images;
+    Arrays.setAll(common, axis -> Math.min(common[axis], values.shape().size(axis)));
+    values.centre(Shape.of(common)).copyFrom(inside(unknowns).centre(Shape.of(common)));
+    return values;
   }
 
   private void transfer(ComplexArray from, ComplexArray to) {

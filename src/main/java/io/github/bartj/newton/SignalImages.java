@@ -48,7 +48,7 @@ public final class SignalImages implements ImageModel {
 
   private final Signal signal;
   private final List<Unknown> parameters;
-  private final Shape signals;
+  private final ComplexArray images;
   private final ComplexArray first;
   private final ComplexArray scales;
   private final ComplexArray one;
@@ -71,7 +71,8 @@ public final class SignalImages implements ImageModel {
     scales = owner.own(owner.own(ComplexArray.ofReal(along, factors)).to(example.device()));
     one = owner.own(example.like(Shape.of())).fill(1, 0);
     Shape all = example.shape();
-    signals =
+    images = example;
+    Shape signals =
         all.without(Axis.COEFFICIENT)
             .with(Axis.ECHO, all.only(Axis.ECHO, Axis.COEFFICIENT).elements());
     jacobian = owner.own(example.like(signals.broadcast(along)));
@@ -90,6 +91,11 @@ public final class SignalImages implements ImageModel {
   }
 
   @Override
+  public Room room() {
+    return new Room(images, maps, jacobian);
+  }
+
+  @Override
   public long unknowns() {
     return first.shape().elements();
   }
@@ -102,24 +108,26 @@ public final class SignalImages implements ImageModel {
   }
 
   @Override
-  public void moveTo(ComplexArray unknowns, ComplexArray images) {
-    signal.evaluate(
-        ArrayMath.multiply(maps, expand(unknowns), scales), images.reshape(signals), jacobian);
+  public void moveTo(ComplexArray unknowns) {
+    ComplexArray signals = images.reshape(jacobian.shape().without(Axis.COEFFICIENT));
+    expand(unknowns);
+    signal.evaluate(ArrayMath.multiply(maps, maps, scales), signals, jacobian);
     ArrayMath.multiply(jacobian, jacobian, scales);
   }
 
   @Override
-  public void derive(ComplexArray step, ComplexArray images) {
-    ArrayMath.multiply(images.reshape(signals), jacobian, keepReal(expand(step)));
+  public void derive(ComplexArray step) {
+    expand(step);
+    keepReal();
   }
 
   @Override
-  public void adjoint(ComplexArray images, ComplexArray step) {
+  public void adjoint(ComplexArray step) {
     if (maps.nbytes() < step.nbytes()) {
       step.fill(0, 0);
     }
-    inside(step)
-        .copyFrom(keepReal(ArrayMath.multiplyConjugate(maps, images.reshape(signals), jacobian)));
+    keepReal();
+    inside(step).copyFrom(maps);
     smooth.forEach(
         (index, toMap) -> {
           onGrid(step).slice(Axis.COEFFICIENT, index).fill(0, 0);
@@ -155,12 +163,11 @@ public final class SignalImages implements ImageModel {
   }
 
   /** Sets the maps to those of the unknowns, apart from their scales. */
-  private ComplexArray expand(ComplexArray unknowns) {
+  private void expand(ComplexArray unknowns) {
     maps.copyFrom(inside(unknowns));
     smooth.forEach(
         (index, toMap) ->
             toMap.apply(band(unknowns, index, toMap), maps.slice(Axis.COEFFICIENT, index)));
-    return maps;
   }
 
   private ComplexArray band(ComplexArray unknowns, int index, LinearOperator toMap) {
@@ -182,14 +189,13 @@ public final class SignalImages implements ImageModel {
     }
   }
 
-  private ComplexArray keepReal(ComplexArray steps) {
+  private void keepReal() {
     for (int index = 0; index < parameters.size(); index++) {
       if (parameters.get(index).real()) {
-        ComplexArray map = steps.slice(Axis.COEFFICIENT, index);
+        ComplexArray map = maps.slice(Axis.COEFFICIENT, index);
         ArrayMath.real(map, map);
       }
     }
-    return steps;
   }
 
   private ComplexArray onGrid(ComplexArray unknowns) {

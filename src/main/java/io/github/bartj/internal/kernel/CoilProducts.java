@@ -13,6 +13,7 @@ public interface CoilProducts {
    * <em>groups</em>, within which the convolution mixes them.
    *
    * @param images all sixteen sizes; the first two are above 1
+   * @param parameters if above 0, the images are a function of so many maps, and have one set
    * @param band the number of frequencies along the first two axes
    * @param period the lengths of the unscaled, centred transforms whose middle is the image
    * @param grid the three sizes of the convolution; 1 along the first axis leaves that alone
@@ -23,6 +24,7 @@ public interface CoilProducts {
    */
   record Layout(
       long[] images,
+      int parameters,
       int coils,
       int[] band,
       int[] period,
@@ -35,8 +37,9 @@ public interface CoilProducts {
   Plan plan(Layout layout);
 
   /**
-   * The addresses are those of contiguous arrays that the caller holds, and a result replaces the
-   * images and bands that it was made of. One thread uses it at a time.
+   * The addresses are those of contiguous arrays that the caller holds. A result replaces the bands
+   * and the steps, which are changes of the images or of the parameters. One thread uses it at a
+   * time.
    */
   interface Plan extends AutoCloseable {
     /**
@@ -48,13 +51,14 @@ public interface CoilProducts {
     /**
      * Moves to a point, and gives the direction of steepest descent there.
      *
+     * @param jacobian with parameters, the derivatives of all frames by each in turn
      * @param data the coil images Aᴴy
      * @return the squared norm of their residual
      */
-    double linearise(long images, long bands, long data);
+    double linearise(long steps, long bands, long images, long jacobian, long data);
 
     /** Applies the Gauss-Newton matrix at that point. */
-    void normal(long images, long bands);
+    void normal(long steps, long bands);
 
     @Override
     void close();

@@ -80,6 +80,27 @@ final class LaneProducts {
     }
   }
 
+  /** As {@link #reduce}, and keeps the elements in order at the target. */
+  static void keepAndReduce(long target, long image, long map, long block, int[] table, int count) {
+    for (int i = 0; i < count; i++) {
+      long at = (long) i * PAIR;
+      long s = (map + at) & ADDRESS;
+      long to = (image + at) & ADDRESS;
+      long from = (block + table[i]) & ADDRESS;
+      FloatVector imaginary = fromMemorySegment(F, ALL, from, LE);
+      FloatVector real = fromMemorySegment(F, ALL, from + BYTES, LE);
+      FloatVector mapR = fromMemorySegment(F, ALL, s, LE);
+      FloatVector mapI = fromMemorySegment(F, ALL, s + BYTES, LE);
+      imaginary.intoMemorySegment(ALL, (target + at) & ADDRESS, LE);
+      real.intoMemorySegment(ALL, ((target + at) & ADDRESS) + BYTES, LE);
+      mapR.fma(real, mapI.fma(imaginary, fromMemorySegment(F, ALL, to, LE)))
+          .intoMemorySegment(ALL, to, LE);
+      mapR.fma(imaginary, fromMemorySegment(F, ALL, to + BYTES, LE))
+          .sub(mapI.mul(real))
+          .intoMemorySegment(ALL, to + BYTES, LE);
+    }
+  }
+
   /** image += conj(map) × the mirrored elements that a table names. */
   static void reduce(long image, long map, long block, int[] table, int count) {
     for (int i = 0; i < count; i++) {
@@ -95,6 +116,23 @@ final class LaneProducts {
           .intoMemorySegment(ALL, to, LE);
       mapR.fma(imaginary, fromMemorySegment(F, ALL, to + BYTES, LE))
           .sub(mapI.mul(real))
+          .intoMemorySegment(ALL, to + BYTES, LE);
+    }
+  }
+
+  /** target += conj(factor) × block. */
+  static void addConjugate(long target, long factor, long block, int count) {
+    for (int i = 0; i < count; i++) {
+      long to = (target + (long) i * PAIR) & ADDRESS;
+      long a = (factor + (long) i * PAIR) & ADDRESS;
+      long b = (block + (long) i * PAIR) & ADDRESS;
+      FloatVector ar = fromMemorySegment(F, ALL, a, LE);
+      FloatVector ai = fromMemorySegment(F, ALL, a + BYTES, LE);
+      FloatVector br = fromMemorySegment(F, ALL, b, LE);
+      FloatVector bi = fromMemorySegment(F, ALL, b + BYTES, LE);
+      ar.fma(br, ai.fma(bi, fromMemorySegment(F, ALL, to, LE))).intoMemorySegment(ALL, to, LE);
+      ar.fma(bi, fromMemorySegment(F, ALL, to + BYTES, LE))
+          .sub(ai.mul(br))
           .intoMemorySegment(ALL, to + BYTES, LE);
     }
   }

@@ -3,6 +3,7 @@ package io.github.bartj.internal.simd;
 import static io.github.bartj.internal.simd.Lanes.PAIR;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,7 @@ final class MixedRadixFft implements LaneFft {
     int length = size;
     for (int i = 0; i < passes.length; i++) {
       int radix = radices.get(i);
-      OddButterfly odd = radix > 5 ? new OddButterfly(radix) : null;
+      OddButterfly odd = radix > 5 && radix != 8 ? new OddButterfly(radix) : null;
       passes[i] = new Pass(radix, length, length == radix ? null : twiddles(radix, length), odd);
       for (int k = 0; k < size; k++) {
         positions[k] += k / (size / length) % radix * (length / radix) * PAIR;
@@ -94,25 +95,29 @@ final class MixedRadixFft implements LaneFft {
       case 2 -> Butterflies.radix2(at, count, step, stride);
       case 3 -> Butterflies.radix3(at, count, step, stride, pass.twiddles);
       case 4 -> Butterflies.radix4(at, count, step, stride, pass.twiddles);
+      case 8 -> EightPoints.pass(at, count, step, stride, pass.twiddles);
       default -> Butterflies.radix5(at, count, step, stride, pass.twiddles);
     }
   }
 
-  /** Fours first; large factors late, where they need no twiddle factors; a lone 2 last. */
+  /** Fours first; large factors late, where they need no twiddle factors; an 8 or a lone 2 last. */
   private static List<Integer> radices(int size) {
     List<Integer> radices = new ArrayList<>();
     int twos = Integer.numberOfTrailingZeros(size);
-    for (int i = 0; i < twos / 2; i++) {
-      radices.add(4);
-    }
+    // As few passes as eights allow, of which as many as possible are fours.
+    int passes = Math.ceilDiv(twos, Lanes.LANES >= 16 ? 3 : 2);
+    int eights = Math.max(0, twos - 2 * passes);
+    int fours = (twos - 3 * eights) / 2;
+    radices.addAll(Collections.nCopies(fours, 4));
+    radices.addAll(Collections.nCopies(Math.max(0, eights - 1), 8));
     int rest = size >> twos;
     for (int factor = 3; rest > 1; factor += 2) {
       for (; rest % factor == 0; rest /= factor) {
         radices.add(factor);
       }
     }
-    if (twos % 2 == 1) {
-      radices.add(2);
+    if (eights > 0 || twos % 2 == 1) {
+      radices.add(eights > 0 ? 8 : 2);
     }
     return radices;
   }

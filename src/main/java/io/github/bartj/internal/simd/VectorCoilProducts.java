@@ -8,6 +8,7 @@ import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.internal.parallel.Pool;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thread takes one coil from its band, through the products and convolutions of all frames that
@@ -28,6 +29,7 @@ public final class VectorCoilProducts implements CoilProducts {
     private final Strips coilImage;
     private final BandTransform bands;
     private final GroupConvolution convolution;
+    private final @Nullable PackedJacobian jacobian;
     private final int[][] groupsOf;
     private final int[] inOrder;
     private final int pieces;
@@ -40,14 +42,17 @@ public final class VectorCoilProducts implements CoilProducts {
     private final double[] squares;
     private final Worker[] workers;
     private final Workspace workspace;
-    private final Pool.Task pack;
+    private final Pool.Task packPoint;
+    private final Pool.Task packSteps;
     private final Pool.Task throughCoil;
-    private final Pool.Task sumCoils;
+    private final Pool.Task unpackSteps;
 
     // The pass that is running.
     private boolean moving;
-    private long givenImages;
+    private long givenSteps;
     private long givenBands;
+    private long givenImages;
+    private long givenJacobian;
     private long data;
 
     Coils(Layout layout, Workspace owner) {
@@ -58,6 +63,10 @@ public final class VectorCoilProducts implements CoilProducts {
       coilImage = new Strips(oneSet, 0, 1, 2);
       bands = new BandTransform(coilImage, layout.band(), layout.period(), owner);
       convolution = new GroupConvolution(coilImage, layout, owner);
+      jacobian =
+          layout.parameters() == 0
+              ? null
+              : new PackedJacobian(coilImage, strips.problems, layout.parameters(), owner);
       int[] mapsOf = layout.mapsOf();
       groupsOf = new int[Arrays.stream(mapsOf).max().orElseThrow() + 1][];
       Arrays.setAll(
@@ -74,9 +83,10 @@ public final class VectorCoilProducts implements CoilProducts {
       int threads = Pool.workersFor(4 * strips.elements() * layout.coils());
       workers = new Worker[Math.min(squares.length, threads)];
       Arrays.setAll(workers, _ -> new Worker(owner));
-      pack = (task, _) -> pack(task / pieces, task % pieces);
+      packPoint = (task, _) -> packPoint(task / pieces, task % pieces);
+      packSteps = (task, worker) -> workers[worker].packSteps(task);
       throughCoil = (task, worker) -> workers[worker].throughCoil(task);
-      sumCoils = (task, worker) -> workers[worker].sumCoils(task / pieces, task % pieces);
+      unpackSteps = (task, worker) -> workers[worker].unpackSteps(task);
       workspace = owner.handOver();
     }
 
@@ -86,17 +96,18 @@ public final class VectorCoilProducts implements CoilProducts {
     }
 
     @Override
-    public double linearise(long atImages, long atBands, long y) {
-      moving = true;
+    public double linearise(long toSteps, long atBands, long atImages, long slopes, long y) {
+      givenImages = atImages;
+      givenJacobian = slopes;
       data = y;
-      run(atImages, atBands);
+      Pool.run(strips.problems * pieces, workers.length, packPoint);
+      run(true, toSteps, atBands);
       return Arrays.stream(squares).sum();
     }
 
     @Override
-    public void normal(long fromImages, long fromBands) {
-      moving = false;
-      run(fromImages, fromBands);
+    public void normal(long fromSteps, long fromBands) {
+      run(false, fromSteps, fromBands);
     }
 
     @Override
@@ -104,18 +115,27 @@ public final class VectorCoilProducts implements CoilProducts {
       workspace.close();
     }
 
-    private void run(long fromImages, long fromBands) {
-      givenImages = fromImages;
-      givenBands = fromBands;
-      Pool.run(strips.problems * pieces, workers.length, pack);
+    private void run(boolean move, long newSteps, long newBands) {
+      moving = move;
+      givenSteps = newSteps;
+      givenBands = newBands;
+      int tasks = jacobian == null ? strips.problems * pieces : pieces;
+      Pool.run(moving ? 0 : tasks, workers.length, packSteps);
       Pool.run(squares.length, workers.length, throughCoil);
-      Pool.run(strips.problems * pieces, workers.length, sumCoils);
+      Pool.run(tasks, workers.length, unpackSteps);
     }
 
-    private void pack(int frame, int piece) {
+    private void packPoint(int frame, int piece) {
+      pack(images, givenImages, frame, piece);
+      if (jacobian != null) {
+        jacobian.take(givenJacobian, frame, piece);
+      }
+    }
+
+    private void pack(long target, long source, int frame, int piece) {
       strips.packSets(
-          at(moving ? images : steps, frame, piece),
-          givenImages + strips.offset(frame, strips.imageStrides),
+          at(target, frame, piece),
+          source + strips.offset(frame, strips.imageStrides),
           piece % strips.count,
           piece / strips.count);
     }
@@ -134,6 +154,7 @@ public final class VectorCoilProducts implements CoilProducts {
       private final long room;
       private final long hybrids;
       private final long spare;
+      private final long parameters;
 
       /** A coil's change and its sum over frames; only one piece, if it serves only one group. */
       private final long change;
@@ -149,7 +170,8 @@ public final class VectorCoilProducts implements CoilProducts {
         runner = convolution.new Runner(this, owner);
         room = owner.allocate(bands.roomBytes());
         hybrids = owner.allocateZeros(strips.sets * bands.hybridBytes());
-        spare = owner.allocate(pieceBytes);
+        spare = owner.allocate(pieceBytes + (jacobian == null ? 0 : jacobian.pieceBytes));
+        parameters = spare + pieceBytes;
         pitch = groupsOf[0].length > 1 ? pieceBytes : 0;
         change = owner.allocate(Math.max(pieceBytes, pieces * pitch));
         sum = owner.allocate(Math.max(pieceBytes, pieces * pitch));
@@ -204,8 +226,6 @@ public final class VectorCoilProducts implements CoilProducts {
           coilImage.packSets(spare, measured, piece % strips.count, piece / strips.count);
           LaneProducts.subtractMirrored(kept, spare, block, positions, strips.length);
           squares[task] += Runs.dot(kept, kept, spare, 2 * strips.length);
-        } else {
-          LaneMoves.scatter(kept, Lanes.PAIR, block, positions, strips.length);
         }
         long total = sum + piece * pitch;
         if (first && member == 0) {
@@ -214,25 +234,54 @@ public final class VectorCoilProducts implements CoilProducts {
         for (int set = 0; set < strips.sets; set++) {
           long to = set * strips.lineBytes;
           long image = at(images, frame, piece) + to;
-          LaneProducts.reduce(total + to, image, kept, inOrder, strips.length);
+          if (set == 0 && !moving) {
+            LaneProducts.keepAndReduce(kept, total, image, block, positions, strips.length);
+          } else {
+            LaneProducts.reduce(total + to, image, kept, inOrder, strips.length);
+          }
           if (last && member == layout.coupled() - 1) {
             bands.fromImage(hybrid(set, piece), total + to, room);
           }
         }
       }
 
-      void sumCoils(int frame, int piece) {
-        int firstMap = layout.mapsOf()[frame / layout.coupled()] * layout.coils();
+      /** With parameters, a task is one piece of all frames. */
+      void packSteps(int index) {
+        if (jacobian == null) {
+          pack(steps, givenSteps, index / pieces, index % pieces);
+          return;
+        }
+        jacobian.packMaps(parameters, givenSteps, index);
+        for (int frame = 0; frame < strips.problems; frame++) {
+          jacobian.apply(at(steps, frame, index), parameters, frame, index);
+        }
+      }
+
+      void unpackSteps(int index) {
+        int piece = index % pieces;
+        if (jacobian == null) {
+          sumCoils(index / pieces, piece);
+          long out = givenSteps + strips.offset(index / pieces, strips.imageStrides);
+          strips.unpackSets(out, spare, piece % strips.count, piece / strips.count);
+          return;
+        }
+        LaneMoves.pad(parameters, 0, layout.parameters() * strips.length);
+        for (int frame = 0; frame < strips.problems; frame++) {
+          sumCoils(frame, piece);
+          jacobian.addAdjoint(parameters, spare, frame, piece);
+        }
+        jacobian.unpackMaps(givenSteps, parameters, piece);
+      }
+
+      private void sumCoils(int frame, int piece) {
+        long map = at(maps, layout.mapsOf()[frame / layout.coupled()] * layout.coils(), piece);
         LaneMoves.pad(spare, 0, strips.sets * strips.length);
-        for (int coil = 0; coil < layout.coils(); coil++) {
-          long map = at(maps, firstMap + coil, piece);
+        for (int coil = 0; coil < layout.coils(); coil++, map += imageBytes) {
           for (long to = 0; to < pieceBytes; to += strips.lineBytes) {
             LaneProducts.reduce(
                 spare + to, map + to, filtered(frame, coil, piece), inOrder, strips.length);
           }
         }
-        long out = givenImages + strips.offset(frame, strips.imageStrides);
-        strips.unpackSets(out, spare, piece % strips.count, piece / strips.count);
       }
 
       private long hybrid(int set, int piece) {

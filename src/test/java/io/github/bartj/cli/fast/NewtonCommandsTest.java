@@ -1,6 +1,7 @@
 package io.github.bartj.cli.fast;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
@@ -20,6 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -152,12 +154,20 @@ class NewtonCommandsTest {
         "moba -L -i4 -C20 -j0.05 --scale_data=500 --scale_psf=100 --normalize_scaling irNoisy ti",
         "moba -L -l2 -i4 -C20 -B0.3 -f0.9 --scale_data=2 --other pinit=1:1:2,pscale=1:2 irOdd ti",
         "moba -T -i4 -C20 -R3 -s0.8 --l1val 0.5 --temporal_damping 0.5 --scale_data=2 se te",
-        "moba -G -m3 -i4 -C10 -b88:1 --temporal_damping 0.9 gre ms",
+        "moba -G -m3 -i4 -C10 -b88:0.1 --temporal_damping 0.9 gre te",
         "moba -G -m0 -i4 -C10 -b0:0.5 --fat_spec_0 --temporal_damping 0.9 gre ms",
-        "moba -G -m2 -i4 -C10 -b20:2 --temporal_damping 0.9 gre ms"
+        "moba -G -m2 -i4 -C10 -b20:0.2 --temporal_damping 0.9 gre te"
       })
   void cartesianDataAgrees(String line) {
     assertAgrees(1e-4, line);
+  }
+
+  /** The executable writes NaN. */
+  @Test
+  void divergenceIsAnError() {
+    String line = "moba -G -m3 -i4 -C10 -b88:1 --temporal_damping 0.9 gre ms";
+    assertThatThrownBy(() -> Routed.run(template(line) + " {out}", inputs(line)))
+        .hasMessageContaining("diverged in step");
   }
 
   /** These stay clear of the edge of k-space, where BART's gridder loses part of its kernel. */
