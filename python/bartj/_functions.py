@@ -12,8 +12,18 @@ Function = Callable[[_arrays.Array], ArrayLike]
 
 
 def denoiser(function: Function) -> Any:
-    """Returns the plug-and-play Prior that applies a function, such as a network, to each iterate."""
-    return _jvm.find("prior.Priors").denoiser(lambda noisy, out, _: _apply(function, noisy, out))
+    """
+    Returns the plug-and-play Prior that applies a function, such as a network, to each iterate.
+
+    Where there are several sets of maps, the function gets each set's image in turn.
+    """
+    sets = _jvm.find("array.Axis").MAPS
+
+    def denoise(noisy: Any, out: Any, _: float) -> None:
+        for index in range(noisy.size(sets)):
+            _apply(function, noisy.slice(sets, index), out.slice(sets, index))
+
+    return _jvm.find("prior.Priors").denoiser(denoise)
 
 
 def operator(

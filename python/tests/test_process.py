@@ -12,6 +12,8 @@ def test_ctrl_c_cancels_a_call_and_keeps_the_interpreter(python):
         from bartj import bart
         from bartj.java import Pics, Priors
 
+        # A shell starts its background jobs with this signal ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         kspace = bart(1, "phantom -k -s4 -x64")
         maps = bart(1, "ecalib -m1", kspace)
         for endless in (
@@ -118,11 +120,10 @@ def test_ten_thousand_calls_leave_memory_flat(python):
             with open("/proc/self/statm") as sizes:
                 return int(sizes.read().split()[1]) * os.sysconf("SC_PAGESIZE")
 
-        before = resident_after(2000)
-        growth = resident_after(10_000) - before
+        growth = np.diff([resident_after(2000) for _ in range(6)])
         assert Memory.liveBytes() == 0
-        # One array that is lost in each call would be 640 MB.
-        assert growth < 30e6, growth
+        # The compiler's memory comes in bursts, and a leak would show in every stretch.
+        assert growth.min() < 2000 * 500, growth
         """,
         BARTJ_JAVA_OPTIONS="-Xms64m -Xmx64m -XX:+AlwaysPreTouch",
     )
