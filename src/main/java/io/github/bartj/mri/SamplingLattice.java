@@ -22,6 +22,10 @@ final class SamplingLattice {
   private final float[] sampled;
   private final int[] lowest = new int[3];
   private final int[] highest = new int[3];
+
+  /** The positions in which the lattice is sought: one plane, since the readouts are whole. */
+  private final int[] plane;
+
   private final int across;
   private final int down;
   private int columns = 1;
@@ -44,6 +48,9 @@ final class SamplingLattice {
       lowest[axis] = range.getMin();
       highest[axis] = range.getMax();
     }
+    int middle = (lowest[ignored] + highest[ignored]) / 2;
+    plane =
+        IntStream.range(0, sampled.length).filter(i -> position(i)[ignored] == middle).toArray();
   }
 
   /** Finds the densest lattice, and tells whether there is one. */
@@ -111,7 +118,7 @@ final class SamplingLattice {
   private boolean findMeasured() {
     int[] gaps = new int[factor()];
     int[] samples = new int[factor()];
-    for (int index = 0; index < sampled.length; index++) {
+    for (int index : plane) {
       int[] at = position(index);
       if (isInside(at)) {
         (has(index) ? samples : gaps)[classOf(at)]++;
@@ -127,8 +134,7 @@ final class SamplingLattice {
   }
 
   private boolean othersFormBlock() {
-    int[] others =
-        IntStream.range(0, sampled.length).filter(i -> classOf(position(i)) != measured).toArray();
+    int[] others = Arrays.stream(plane).filter(i -> classOf(position(i)) != measured).toArray();
     IntPredicate inBox = _ -> true;
     for (int axis = 0; axis < 3; axis++) {
       IntSummaryStatistics range = range(Arrays.stream(others), axis, this::has);

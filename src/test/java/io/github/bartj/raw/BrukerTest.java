@@ -157,6 +157,18 @@ class BrukerTest {
   }
 
   @Test
+  void movieFramesThatAreNoEchoesComeAfterTheSlices() throws IOException {
+    Path scan = write();
+    String acqp = ACQP.replace("##END", "##$ACQ_n_echo_images=1\n##END");
+    Files.writeString(
+        scan.resolve("acqp"), acqp.replace("0 1 4", "0 3 2").replace("5 2 3", "5 1 4"));
+    ComplexArray kspace = Scan.open(scan).kspace();
+    assertThat(kspace.size(Axis.COEFFICIENT)).isEqualTo(2);
+    ComplexArray expected = ArrayMath.scale(KSPACE.slice(Axis.ECHO, 0), 2000);
+    assertThat(ArrayMath.nrmse(expected, kspace.slice(Axis.COEFFICIENT, 0))).isLessThan(3e-4);
+  }
+
+  @Test
   void aSlabsPointLiesWhereItsEncodingSays() throws IOException {
     Path scan = write();
     String acqp = ACQP.replace("dim=2", "dim=3").replace("24 8", "24 8 4").replace("NI=6", "NI=1");

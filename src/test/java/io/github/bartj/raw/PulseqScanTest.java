@@ -75,7 +75,7 @@ class PulseqScanTest {
 
   private Path write() throws IOException {
     sequence.write(folder.resolve("any name.txt"));
-    String hash = "<ParamString.\"tSequenceVariant\">  { \"" + sequence.signature() + "\"  }";
+    String hash = "<ParamString.\"tSequenceVariant\">  { \"" + sequence.signature() + "0_SP\"  }";
     TwixWriter scan = new TwixWriter(false, hash);
     readouts.forEach(readout -> scan.add(0, readout));
     return TwixWriter.write(folder.resolve("scan.dat"), false, scan);
@@ -252,6 +252,45 @@ class PulseqScanTest {
     assertThat(error(result.image().slice(Axis.TIME2, 1))).isLessThan(0.1);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, -1})
+  void labelsThatRunAgainstTheGradientsMirrorTheImage(int sign) throws IOException {
+    for (int line = 0; line < N; line++) {
+      excite(0, 0);
+      move(-17 * sign, sign * (line - N / 2));
+      read(sign, sequence.extension("LABELSET", line + " LIN", 0));
+      measureLine(1, line - N / 2, 0, new Complex(1, 0));
+    }
+    assertThat(error(Recon.of(Scan.open(write())).run().image())).isLessThan(1e-3);
+  }
+
+  @Test
+  void placesAVolumeThatIsReadAlongZ() throws IOException {
+    SequenceWriter volume = new SequenceWriter(4, "FOV 0.1 0.2 0.24");
+    TwixWriter scan = new TwixWriter(true);
+    ComplexArray kspace = Simulated.kspace(Shape.of(N, 10, 9), 2);
+    for (int i = 0; i < 90; i++) {
+      int x = volume.lobe((i / 9 - 5) / 0.1);
+      volume.block(400, volume.pulse(10, 0, 0, 'e'), 0, 0, 0, 0, 0);
+      volume.block(400, 0, x, volume.lobe((i % 9 - 4) / 0.2), volume.lobe(-17 / FIELD), 0, 0);
+      int z = volume.trapezoid(1 / FIELD / 20e-6, 200, 20 * N, 0);
+      volume.block(880, 0, 0, 0, z, volume.adc(N, 20, 200), 0);
+      scan.add(0, kspace.slice(Axis.PHASE1, i / 9).slice(Axis.PHASE2, i % 9));
+    }
+    Scan placed =
+        Scan.open(TwixWriter.write(folder.resolve("scan.dat"), true, scan))
+            .withSequence(volume.write(folder.resolve("volume.seq")));
+    assertThat(ArrayMath.nrmse(kspace, placed.kspace())).isZero();
+    assertThat(Math.abs(placed.geometry().orElseThrow().read().z())).isCloseTo(10, within(1e-3));
+  }
+
+  @Test
+  void refusesSimultaneousSlices() throws IOException {
+    sequence.block(0, 0, 0, 0, 0, 0, sequence.extension("LABELSET", "1 SMS", 0));
+    plainLines();
+    assertThat(Bartj.run("recon", write(), folder.resolve("image.npy")).err()).contains("slices");
+  }
+
   @Test
   void needsTheSequenceThatWasPlayed() throws IOException {
     plainLines();
@@ -261,6 +300,7 @@ class PulseqScanTest {
     String text = Files.readString(own);
     Files.writeString(own, text.replace("FOV 0.24", "FOV 0.25"));
     assertThat(Bartj.run("recon", scan, image).err()).contains("edited", "--seq");
+    assertThat(Bartj.run("recon", own, image).err()).contains("give the scan");
     Files.delete(own);
     assertThat(Bartj.run("recon", scan, image).err()).contains(".seq file", "--seq");
     Path elsewhere = Files.createDirectory(folder.resolve("other")).resolve("a.seq");

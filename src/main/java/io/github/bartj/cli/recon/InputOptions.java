@@ -1,6 +1,7 @@
 package io.github.bartj.cli.recon;
 
 import io.github.bartj.array.Axis;
+import io.github.bartj.internal.pulseq.Sequence;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.raw.Scan;
 import java.io.File;
@@ -40,6 +41,9 @@ public final class InputOptions implements Serializable {
 
   /** Opens the file as a scan, unless it is an array or one of its arrays is asked for. */
   public Optional<Scan> scan(Path file) throws IOException {
+    if (Sequence.recognises(file)) {
+      throw new IOException(file + ": is a Pulseq sequence; give the scan that it measured");
+    }
     if (!variable.isEmpty() || !(Scan.recognises(file) || isDamagedTwix(file))) {
       if (measurement != null || slice != null || repetition != null || sequence != null) {
         ArrayFiles.list(file);

@@ -13,6 +13,7 @@ public enum Label {
   NAV,
   REF,
   IMA,
+  SMS,
   NOISE,
   ONCE
 }

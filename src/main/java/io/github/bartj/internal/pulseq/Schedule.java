@@ -147,7 +147,7 @@ public final class Schedule {
         .filter(axis -> field(axis) > 0)
         .forEach(axis -> lengths.add(String.format(Locale.ROOT, "%.4g", 1e3 * field(axis))));
     facts.put("image", sizes.toString());
-    facts.put("field of view", lengths.toString());
+    facts.put("FOV", lengths.toString());
     facts.put("slices", count(Entry::slice));
     facts.put("echoes", count(Entry::echo));
     facts.put("repetitions", count(Entry::repetition));

@@ -147,7 +147,12 @@ final class BrukerFile {
 
   private List<Readout> readouts(List<Slice> slices, int echo) throws IOException {
     int[] order = objectOrder(slices.size());
+    // Images are numbered by echo, then by slice, and then by movie frame.
     int each = order.length / slices.size();
+    int echoes = scan.has("ACQ_n_echo_images") ? scan.count("ACQ_n_echo_images") : each;
+    if (each % echoes != 0) {
+      throw scan.damaged("ACQ_n_echo_images does not divide a slice's " + each + " images");
+    }
     int train = scan.count("ACQ_phase_factor");
     if (steps.count() % train != 0) {
       throw otherMethod();
@@ -158,8 +163,8 @@ final class BrukerFile {
     int unit = padded ? BLOCK_BYTES : 1;
     long stride = Math.ceilDiv((long) coilBytes * coils, unit) * unit;
     long count = count((long) steps.count() * order.length, stride);
-    int frames =
-        scan.count("PVM_NEchoImages") > 1 || scan.count("PVM_NMovieFrames") == 1 ? ECHO : PHASE;
+    // Methods declare the frames that they measure within a slice as echoes.
+    boolean movie = echoes == each && echoes == scan.count("PVM_NMovieFrames");
     boolean alternates = scan.text("EchoAcqMode").equals("allEchoes");
     double[] scaling =
         scan.has("PVM_EncChanScaling")
@@ -172,13 +177,15 @@ final class BrukerFile {
       int turn = i / train / order.length * train + i % train;
       int line = steps.steps()[0][turn % steps.count()];
       int partition = steps.steps()[1][turn % steps.count()];
+      int slice = object / echoes % slices.size();
       char[] counters = new char[Readout.SEGMENT + 1];
       counters[Readout.LINE] = (char) (line + centre[0]);
       counters[Readout.PARTITION] = (char) (partition + centre[1]);
-      counters[Readout.SLICE] = (char) (object / each);
-      counters[frames] = (char) (object % each);
+      counters[Readout.SLICE] = (char) slice;
+      counters[PHASE] = (char) (object / echoes / slices.size());
+      counters[movie ? PHASE : ECHO] += (char) (object % echoes);
       counters[REPETITION] = (char) (turn / steps.count());
-      boolean reversed = alternates && object % each % 2 == 1;
+      boolean reversed = alternates && object % echoes % 2 == 1;
       char sample = Readout.centreAfterReversal(echo, samples, reversed);
       readouts.add(
           new Readout(
@@ -192,7 +199,7 @@ final class BrukerFile {
               counters,
               0,
               0,
-              gains(scaling, slices.get(object / each).offsets(), line, partition),
+              gains(scaling, slices.get(slice).offsets(), line, partition),
               numbers));
     }
     return readouts;

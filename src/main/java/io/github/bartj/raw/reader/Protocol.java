@@ -47,7 +47,7 @@ final class Protocol {
    */
   boolean pulseq;
 
-  /** The hash of the Pulseq sequence that was played, in lower case, or "". */
+  /** The start of the hash of the Pulseq sequence that was played, in lower case, or "". */
   String signature = "";
 
   /** Whether the readouts have their counters and positions from that sequence. */

@@ -76,6 +76,9 @@ final class PulseqPlacement {
     protocol.sequenced = true;
     protocol.cartesian = grid != null;
     protocol.table = plain.protocol.table;
+    if (pairs.stream().anyMatch(one -> one.entry().acquisition().label(Label.SMS) != 0)) {
+      protocol.obstacles.add(Multiband.DECLARED);
+    }
     if (!schedule.hasImage()) {
       protocol.obstacles.add(
           Obstacle.of("the Pulseq sequence encodes no plane or volume; convert the scan instead"));

@@ -38,7 +38,7 @@ final class PulseqSource extends ReadoutSource {
     ReadoutSource plain = readouts instanceof PulseqSource joined ? joined.plain : readouts;
     Sequence sequence = Sequence.read(file);
     String wanted = plain.protocol.signature;
-    if (!wanted.isEmpty() && !sequence.signature().equals(Optional.of(wanted))) {
+    if (!sequence.signature().orElse("").startsWith(wanted)) {
       throw new IOException(
           "%s: is not the sequence of %s: its signature is %s, and not %s"
               .formatted(file, plain.file, sequence.signature().orElse("missing"), wanted));

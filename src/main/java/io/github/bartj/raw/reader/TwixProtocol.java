@@ -26,8 +26,10 @@ final class TwixProtocol {
   private static final Pattern TWELFTH_VALUE =
       Pattern.compile("\\s*+\\{(?:\\s*+<\\w++>\\s*+\\S++)*+(?:\\s*+-?\\d++){11}\\s++(\\d++)");
 
-  /** Pulseq's interpreter puts the hash of its file where other sequences name their variant. */
-  private static final Pattern HASH = Pattern.compile("\\s*+\\{\\s*+\"(\\p{XDigit}{32,64})\"");
+  /**
+   * Pulseq's interpreter puts its file's hash in the variant, at times with stray characters after.
+   */
+  private static final Pattern HASH = Pattern.compile("\\s*+\\{\\s*+\"(\\p{XDigit}{32})");
 
   private static final String BEGIN = "### ASCCONV BEGIN";
   private static final String END = "### ASCCONV END";

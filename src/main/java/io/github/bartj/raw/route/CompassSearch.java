@@ -1,5 +1,6 @@
 package io.github.bartj.raw.route;
 
+import java.util.Arrays;
 import java.util.function.ToDoubleFunction;
 
 /** Finds the nearest minimum of a function of a few numbers, which need not be smooth. */
@@ -8,6 +9,21 @@ final class CompassSearch {
   private static final int MOST_MOVES = 200;
 
   private CompassSearch() {}
+
+  /** A start: the best of evenly spaced multiples of a direction, up to a reach either way. */
+  static double[] bestAlong(
+      ToDoubleFunction<double[]> cost, double reach, double step, double... direction) {
+    double[] best = new double[direction.length];
+    double least = Double.POSITIVE_INFINITY;
+    for (double length = -reach; length <= reach; length += step) {
+      double factor = length;
+      double[] next = Arrays.stream(direction).map(part -> factor * part).toArray();
+      double value = cost.applyAsDouble(next);
+      best = value < least ? next : best;
+      least = Math.min(least, value);
+    }
+    return best;
+  }
 
   /** Steps along each number while that helps, and then halves the steps. */
   static double[] minimum(ToDoubleFunction<double[]> cost, double[] start, double... steps) {

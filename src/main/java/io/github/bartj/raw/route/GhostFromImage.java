@@ -41,6 +41,13 @@ final class GhostFromImage {
     this.product = product.toFloatArray();
   }
 
+  /** Whether lines run both ways. Those of one bipolar echo do not. */
+  static boolean applies(ComplexArray directions) {
+    try (ComplexArray sum = ArrayMath.sum(directions, directions.shape().axes())) {
+      return ArrayMath.norm(sum) < ArrayMath.realDot(directions, directions) - 0.5;
+    }
+  }
+
   /** Returns a phase if it makes the image of one plane of k-space clearly better. */
   static Optional<GhostPhase> estimate(ComplexArray lines, ComplexArray directions) {
     Shape plane = lines.shape().only(Axis.READ, Axis.PHASE1);

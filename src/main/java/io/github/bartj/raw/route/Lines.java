@@ -101,6 +101,9 @@ final class Lines {
         source.shape(used).map(shape -> region.in(shape, source.shape(part).orElseThrow()));
     Optional<ComplexArray> alternating = box.flatMap(found -> source.directions(used, found));
     if (alternating.isEmpty()) {
+      if (!GhostFromImage.applies(signs)) {
+        return Optional.empty();
+      }
       Optional<GhostPhase> found =
           source.shape(part).orElseThrow().size(Axis.PHASE2) == 1
               ? GhostFromImage.estimate(read, signs)

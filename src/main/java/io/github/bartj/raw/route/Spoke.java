@@ -14,7 +14,7 @@ import java.util.Optional;
  */
 record Spoke(double x, double y, double cosine, double sine, double step, double centre) {
   /** How far it must reach to both sides of the centre. */
-  static final double REACH = 6;
+  private static final double REACH = 6;
 
   private static final double TOLERANCE = 0.01;
   private static final double MOST_MISS = 2;

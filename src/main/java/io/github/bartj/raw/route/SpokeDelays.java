@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 final class SpokeDelays implements Delays {
   private static final int MOST_PAIRS = 48;
   private static final int FEWEST_PAIRS = 6;
-  private static final int MOST_CHANNELS = 16;
+  private static final int MOST_CHANNELS = 8;
 
   /** In cycles per field of view, like the next two. */
   private static final double MOST_DELAY = 3;
@@ -28,23 +28,40 @@ final class SpokeDelays implements Delays {
   private static final double LEAST_DELAY = 0.05;
   private static final double SEARCH_STEP = 0.25;
 
-  /** Values for each cycle of a spoke's middle, between which a straight line will do. */
-  private static final int FINE = 16;
-
   private static final int SINC_SAMPLES = 12;
 
   /** The share of the pairs' energy that may differ even under the right delays. */
   private static final double MOST_MISFIT = 0.1;
 
+  /** Spokes that differ by less have no delay worth the search. */
+  private static final double LEAST_MISFIT = 1e-3;
+
   private final double[] matrix;
 
-  /** A spoke with each channel's values around its centre, finely spaced and interleaved. */
-  private record Measured(Spoke spoke, float[][] values) {
-    double part(int channel, int part, double position) {
-      double index = Math.clamp((position + Spoke.REACH) * FINE, 0, 2 * Spoke.REACH * FINE - 1);
-      int at = 2 * (int) index + part;
-      float[] own = values[channel];
-      return own[at] + index % 1 * (own[at + 2] - own[at]);
+  /** A spoke with all channels' samples. A stack's planes count as further coils. */
+  private record Measured(Spoke spoke, int samples, float[] values) {
+    static Measured of(Spoke spoke, ComplexArray readout) {
+      return new Measured(spoke, (int) readout.size(Axis.PHASE1), readout.toFloatArray());
+    }
+
+    /** Some channels' values at a distance along it, interleaved, by a windowed sinc. */
+    double[] at(double distance) {
+      int channels = values.length / (2 * samples);
+      int kept = Math.min(channels, MOST_CHANNELS);
+      double[] found = new double[2 * kept];
+      double at = spoke.centre() + distance / spoke.step();
+      double sine = StrictMath.sin(Math.PI * at) / Math.PI;
+      int last = (int) Math.min(samples - 1, at + SINC_SAMPLES);
+      for (int i = (int) Math.max(0, Math.ceil(at - SINC_SAMPLES)); i <= last; i++) {
+        double window = 1 - (at - i) * (at - i) / (SINC_SAMPLES * SINC_SAMPLES);
+        double sinc = Math.abs(at - i) < 1e-6 ? 1 : (i % 2 == 0 ? sine : -sine) / (at - i);
+        for (int channel = 0; channel < kept; channel++) {
+          int source = 2 * (channel * channels / kept * samples + i);
+          found[2 * channel] += sinc * window * window * values[source];
+          found[2 * channel + 1] += sinc * window * window * values[source + 1];
+        }
+      }
+      return found;
     }
   }
 
@@ -112,53 +129,25 @@ final class SpokeDelays implements Delays {
           .map(j -> j % count)
           .filter(j -> Math.abs(one.across(spokes.get(j))) > Math.sqrt(0.5))
           .limit(1)
-          .mapToObj(j -> measured(spokes.get(j), kspace.slice(Axis.PHASE2, j)))
-          .forEach(other -> pairs.add(new Pair(measured(one, own), other)));
+          .mapToObj(j -> Measured.of(spokes.get(j), kspace.slice(Axis.PHASE2, j)))
+          .forEach(other -> pairs.add(new Pair(Measured.of(one, own), other)));
     }
     return pairs;
   }
 
-  /** Interpolates with Lanczos' kernel. A stack's planes count as further coils. */
-  private static Measured measured(Spoke spoke, ComplexArray readout) {
-    int samples = (int) readout.size(Axis.PHASE1);
-    float[] all = readout.toFloatArray();
-    int channels = all.length / (2 * samples);
-    int points = (int) (2 * Spoke.REACH * FINE) + 1;
-    float[][] values = new float[Math.min(channels, MOST_CHANNELS)][2 * points];
-    for (int point = 0; point < points; point++) {
-      double at = spoke.centre() + ((double) point / FINE - Spoke.REACH) / spoke.step();
-      int last = Math.min(samples - 1, (int) at + SINC_SAMPLES);
-      for (int i = Math.max(0, (int) at - SINC_SAMPLES + 1); i <= last; i++) {
-        float weight = (float) (sinc(at - i) * sinc((at - i) / SINC_SAMPLES));
-        for (int kept = 0; kept < values.length; kept++) {
-          int source = 2 * (kept * channels / values.length * samples + i);
-          values[kept][2 * point] += weight * all[source];
-          values[kept][2 * point + 1] += weight * all[source + 1];
-        }
-      }
-    }
-    return new Measured(spoke, values);
-  }
-
-  private static double sinc(double x) {
-    return x == 0 ? 1 : Math.sin(Math.PI * x) / (Math.PI * x);
-  }
-
   private static Optional<Delays> fit(List<Pair> pairs) {
-    if (pairs.size() < FEWEST_PAIRS) {
+    double asPlanned = misfit(pairs, new double[3]);
+    if (pairs.size() < FEWEST_PAIRS || !(asPlanned > LEAST_MISFIT)) {
       return Optional.empty();
     }
-    double[] start = new double[3];
-    for (double delay = -MOST_DELAY; delay <= MOST_DELAY; delay += SEARCH_STEP) {
-      double[] alike = {delay, delay, 0};
-      start = misfit(pairs, alike) < misfit(pairs, start) ? alike : start;
-    }
+    double[] start =
+        CompassSearch.bestAlong(delays -> misfit(pairs, delays), MOST_DELAY, SEARCH_STEP, 1, 1, 0);
     double[] best =
         CompassSearch.minimum(
             delays -> misfit(pairs, delays), start, SEARCH_STEP, SEARCH_STEP, SEARCH_STEP);
     double largest = Arrays.stream(best).map(Math::abs).max().orElseThrow();
     boolean helps =
-        misfit(pairs, best) < Math.min(MOST_MISFIT, misfit(pairs, new double[3]) / 2)
+        misfit(pairs, best) < Math.min(MOST_MISFIT, asPlanned / 2)
             && largest > LEAST_DELAY
             && largest < MOST_DELAY;
     return helps ? Optional.of(new SpokeDelays(best)) : Optional.empty();
@@ -171,11 +160,11 @@ final class SpokeDelays implements Delays {
     for (Pair pair : pairs) {
       Spoke first = pair.first().spoke().delayed(delays);
       Spoke second = pair.second().spoke().delayed(delays);
-      for (int i = 0; i < 2 * pair.first().values().length; i++) {
-        double one = pair.first().part(i / 2, i % 2, first.crossing(second));
-        double other = pair.second().part(i / 2, i % 2, second.crossing(first));
-        differences += (one - other) * (one - other);
-        energy += one * one + other * other;
+      double[] one = pair.first().at(first.crossing(second));
+      double[] other = pair.second().at(second.crossing(first));
+      for (int i = 0; i < one.length; i++) {
+        differences += (one[i] - other[i]) * (one[i] - other[i]);
+        energy += one[i] * one[i] + other[i] * other[i];
       }
     }
     return differences / energy;

@@ -34,14 +34,8 @@ record ZigzagDelay(double samples) implements Delays {
         ComplexArray weighted = ArrayMath.multiply(kspace, weights)) {
       ToDoubleFunction<double[]> spread =
           lag -> new ZigzagDelay(lag[0]).spread(weighted, cycles, matrix);
-      double[] start = {0};
-      double asPlanned = spread.applyAsDouble(start);
-      double least = asPlanned;
-      for (double lag = -MOST_SAMPLES; lag <= MOST_SAMPLES; lag += SEARCH_STEP) {
-        double value = spread.applyAsDouble(new double[] {lag});
-        start[0] = value < least ? lag : start[0];
-        least = Math.min(least, value);
-      }
+      double asPlanned = spread.applyAsDouble(new double[1]);
+      double[] start = CompassSearch.bestAlong(spread, MOST_SAMPLES, SEARCH_STEP, 1);
       double[] best = CompassSearch.minimum(spread, start, SEARCH_STEP / 2);
       return spread.applyAsDouble(best) < (1 - LEAST_GAIN) * asPlanned
           ? Optional.of(new ZigzagDelay(best[0]))
