@@ -6,7 +6,6 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.bart.Bart;
-import io.github.bartj.internal.backend.LinearAlgebra;
 import io.github.bartj.internal.kernel.EigenMaps;
 import io.github.bartj.internal.kernel.EigenMaps.Problem;
 import io.github.bartj.internal.kernel.Squares;
@@ -19,6 +18,9 @@ import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.internal.parallel.Cancellation;
 import io.github.bartj.internal.provider.Kernels;
+import io.github.bartj.mri.espirit.CalibrationMatrix;
+import io.github.bartj.mri.espirit.CalibrationRegion;
+import io.github.bartj.mri.espirit.KernelSize;
 import io.github.bartj.mri.sampling.Sampling;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
@@ -34,7 +36,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Espirit {
   /** The most elements in one kernel over all coils: 6 × 6 × 6 for 128 coils. */
-  public static final int MAX_KERNEL_ELEMENTS = 27_648;
+  public static final int MAX_KERNEL_ELEMENTS = KernelSize.MAX_ELEMENTS;
+
+  private static final double USUAL_CROP = 0.8;
 
   /**
    * The maps with their eigenvalues, which are near 1 where the maps explain the data.
@@ -56,7 +60,7 @@ public final class Espirit {
   private int sets = 1;
   private double leastShare;
   private double threshold = 1e-3;
-  private double crop = 0.8;
+  private double crop = USUAL_CROP;
   private boolean soft;
   private DoubleConsumer listener = _ -> {};
 
@@ -96,7 +100,7 @@ public final class Espirit {
     return this;
   }
 
-  /** Takes a kernel of this size, or of half the calibration region where that is less. */
+  /** Takes a kernel of this size, or of a third of the calibration region where that is less. */
   public Espirit kernelUpTo(int size) {
     kernel = new KernelSize(Shape.of(size, size, size), KernelSize.Rule.FITS_REGION);
     return this;
@@ -125,7 +129,7 @@ public final class Espirit {
 
   /**
    * Makes two sets, but spares the time for the second, which is then 0, in each slice where it
-   * would explain less than this share of the calibration region's energy.
+   * would explain less than this share of the calibration region's energy. It is cropped at 0.8 or above.
    */
   public Espirit secondSetAbove(double share) {
     sets(2);
@@ -279,39 +283,37 @@ public final class Espirit {
       try (ComplexArray series =
               new CalibrationMatrix(centre.shape(), used)
                   .series(centre, threshold, () -> progress.accept(0));
-          ComplexArray reference = principalComponent(centre)) {
-        boolean spares =
-            leastShare > 0
-                && values == null
-                && MapProbe.secondShare(
-                        kernels.get(), centre, series, View.of(reference), (float) crop)
-                    < leastShare;
-        if (spares) {
+          ComplexArray reference = CalibrationRegion.principalComponent(centre)) {
+        EigenMaps solver = kernels.get();
+        View phase = View.of(reference);
+        if (leastShare == 0 || values != null) {
+          solver.compute(problem(series, phase, maps, values, leastCrop()), progress);
+          return;
+        }
+        boolean folds =
+            CalibrationRegion.secondShare(solver, centre, series, phase, (float) leastCrop()) >= leastShare;
+        if (folds) {
+          solver.compute(problem(series, phase, maps, null, leastCrop()), progress);
+        } else {
           maps.slice(Axis.MAPS, 1).fill(0, 0);
         }
-        Problem problem =
-            new Problem(
-                View.of(series),
-                View.of(reference),
-                View.of(spares ? maps.slice(Axis.MAPS, 0) : maps),
-                values == null ? null : View.of(values),
-                (float) crop,
-                soft);
-        kernels.get().compute(problem, progress);
+        if (!folds || crop < leastCrop()) {
+          DoubleConsumer rest = folds ? _ -> progress.accept(1) : progress;
+          solver.compute(problem(series, phase, maps.slice(Axis.MAPS, 0), null, crop), rest);
+        }
       }
     }
   }
 
-  /** The combination of coils with the most signal, against which the phase is fixed. */
-  private static ComplexArray principalComponent(ComplexArray centre) {
-    long coils = centre.size(Axis.COIL);
-    try (ComplexArray covariance = centre.like(Shape.of(1, 1, 1, coils, coils));
-        ComplexArray values = centre.like(Shape.of(coils))) {
-      ArrayMath.multiplyConjugate(covariance, centre, centre.transpose(Axis.COIL, Axis.MAPS));
-      LinearAlgebra.ALONE.eigenpairsAsBart(
-          (int) coils, View.of(covariance).address(), View.of(values).address());
-      return covariance.slice(Axis.MAPS, coils - 1).share();
-    }
+  /** The crop value that every set can bear. */
+  private double leastCrop() {
+    return leastShare > 0 ? Math.max(crop, USUAL_CROP) : crop;
+  }
+
+  private Problem problem(
+      ComplexArray series, View phase, ComplexArray maps, @Nullable ComplexArray values, double end) {
+    View wanted = values == null ? null : View.of(values);
+    return new Problem(View.of(series), phase, View.of(maps), wanted, (float) end, soft);
   }
 
   private void computeInBart(
@@ -322,7 +324,7 @@ public final class Espirit {
             + " -t"
             + threshold
             + " -c"
-            + crop
+            + leastCrop()
             + (soft ? " -S" : "")
             + " -k"
             + triple(used)

@@ -1,10 +1,13 @@
 package io.github.bartj.cli.fast;
 
+import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.VectorModule;
 import io.github.bartj.mri.Espirit;
+import io.github.bartj.mri.espirit.KernelSize;
+import io.github.bartj.mri.espirit.VoxelMatrices;
 import java.io.IOException;
 import java.util.List;
 
@@ -12,7 +15,7 @@ import java.util.List;
 final class EcalibPath implements FastPath {
   @Override
   public void run(List<String> arguments, Operands operands) throws NotCovered, IOException {
-    BartOptions options = BartOptions.parse(arguments, "t=", "c=", "k|K=", "r|R=", "m=", "S", "d=");
+    BartOptions options = BartOptions.parse(arguments, "t=", "c=", "k=", "r=", "m=", "S", "P", "1", "d=");
     operands.log().follow(options);
     List<String> names = options.operands(2, 3);
     operands.requireWritable(names.subList(1, names.size()));
@@ -30,7 +33,17 @@ final class EcalibPath implements FastPath {
     if (!VectorModule.isAvailable()) {
       throw new NotCovered("the vector module is missing");
     }
-    Espirit espirit = Espirit.of(kspace.slice(Axis.SLICE, 0).slice(Axis.BATCH, 0));
+    ComplexArray first = kspace.slice(Axis.SLICE, 0).slice(Axis.BATCH, 0);
+    if (options.has("1")) {
+      if (names.size() > 2 || first.size(Axis.MAPS) > 1) {
+        throw new NotCovered("the first part takes one set and gives one output");
+      }
+      // The second part runs apart from this one, and takes the kernel's size from the output.
+      KernelSize size = options.has("k") ? new KernelSize(kernel, KernelSize.Rule.EXACT) : KernelSize.DEFAULT;
+      operands.output(names.get(1), VoxelMatrices.of(first, options.sizes("r", 24), size, threshold));
+      return;
+    }
+    Espirit espirit = Espirit.of(first);
     espirit
         .sets(options.integer("m", 2))
         .region(options.sizes("r", 24))
@@ -45,13 +58,29 @@ final class EcalibPath implements FastPath {
       espirit.softCrop();
     }
     if (names.size() == 2) {
-      operands.output(names.get(1), espirit.run());
+      try (ComplexArray maps = espirit.run()) {
+        operands.output(names.get(1), turned(maps, options));
+      }
     } else {
       try (Espirit.Result result = espirit.runWithEigenvalues()) {
-        operands.output(names.get(1), result.maps().share());
+        operands.output(names.get(1), turned(result.maps(), options));
         operands.output(names.get(2), result.eigenvalues().share());
       }
     }
     operands.log().print(Log.Level.DEBUG1, "Done.");
+  }
+
+  /** With {@code -P} the first coil sets the phase, where it has one. */
+  private static ComplexArray turned(ComplexArray maps, BartOptions options) {
+    if (options.has("P")) {
+      ComplexArray first = maps.slice(Axis.COIL, 0);
+      try (ComplexArray magnitude = ArrayMath.abs(first);
+          ComplexArray phase = ArrayMath.divide(first, magnitude);
+          ComplexArray one = ComplexArray.ones(Shape.of())) {
+        ArrayMath.combine(magnitude, -1, ArrayMath.nonZero(magnitude, magnitude), 1, one);
+        ArrayMath.multiplyConjugate(maps, maps, ArrayMath.combine(phase, 1, phase, 1, magnitude));
+      }
+    }
+    return maps.share();
   }
 }

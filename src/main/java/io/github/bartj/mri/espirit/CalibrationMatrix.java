@@ -1,4 +1,4 @@
-package io.github.bartj.mri;
+package io.github.bartj.mri.espirit;
 
 import static io.github.bartj.internal.backend.LinearAlgebra.bytes;
 
@@ -10,6 +10,7 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.internal.backend.DominantSubspace;
 import io.github.bartj.internal.backend.LinearAlgebra;
 import io.github.bartj.internal.backend.LinearAlgebra.Form;
+import io.github.bartj.internal.kernel.EigenMaps;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
@@ -25,7 +26,7 @@ import java.util.Arrays;
  * <p>A patch's elements are ordered by its earlier axes, then the coil, then its last axis. Patches
  * that slide along the last axis share most of their products, which makes the covariance cheap.
  */
-final class CalibrationMatrix {
+public final class CalibrationMatrix {
   private static final LinearAlgebra BLAS = LinearAlgebra.THREADED;
 
   private final Shape kernel;
@@ -35,7 +36,7 @@ final class CalibrationMatrix {
   private final int rows;
   private final int columns;
 
-  CalibrationMatrix(Shape region, Shape kernel) {
+  public CalibrationMatrix(Shape region, Shape kernel) {
     this.kernel = kernel;
     long[] counts = new long[3];
     Arrays.setAll(counts, axis -> region.size(axis) - kernel.size(axis) + 1);
@@ -52,7 +53,7 @@ final class CalibrationMatrix {
    * @param region contiguous, and of about unit norm
    * @param threshold the least eigenvalue of the covariance to keep, relative to the largest
    */
-  ComplexArray series(ComplexArray region, double threshold, Runnable checkpoint) {
+  public ComplexArray series(ComplexArray region, double threshold, Runnable checkpoint) {
     try (var _ = Ledger.phase("calibration matrix", CalibrationMatrix.class);
         Workspace owner = new Workspace()) {
       DominantSubspace subspace = new DominantSubspace(Math.min(rows, columns), owner);
