@@ -129,7 +129,8 @@ public final class Espirit {
 
   /**
    * Makes two sets, but spares the time for the second, which is then 0, in each slice where it
-   * would explain less than this share of the calibration region's energy. It is cropped at 0.8 or above.
+   * would explain less than this share of the calibration region's energy. It is cropped at 0.8 or
+   * above.
    */
   public Espirit secondSetAbove(double share) {
     sets(2);
@@ -291,7 +292,8 @@ public final class Espirit {
           return;
         }
         boolean folds =
-            CalibrationRegion.secondShare(solver, centre, series, phase, (float) leastCrop()) >= leastShare;
+            CalibrationRegion.secondShare(solver, centre, series, phase, (float) leastCrop())
+                >= leastShare;
         if (folds) {
           solver.compute(problem(series, phase, maps, null, leastCrop()), progress);
         } else {
@@ -311,7 +313,11 @@ public final class Espirit {
   }
 
   private Problem problem(
-      ComplexArray series, View phase, ComplexArray maps, @Nullable ComplexArray values, double end) {
+      ComplexArray series,
+      View phase,
+      ComplexArray maps,
+      @Nullable ComplexArray values,
+      double end) {
     View wanted = values == null ? null : View.of(values);
     return new Problem(View.of(series), phase, View.of(maps), wanted, (float) end, soft);
   }

@@ -31,14 +31,17 @@ class EcalibOptionsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-P -m1", "-1", "-1 -k5:4:1 -r20", "-d0 -m1 -r20 -c0.0001", "-S -t0.01 -m1"})
+  @ValueSource(
+      strings = {"-P -m1", "-1", "-1 -k5:4:1 -r20", "-d0 -m1 -r20 -c0.0001", "-S -t0.01 -m1"})
   void theEngineTakesTheOptionsOfScriptsAndTutorials(String options) {
     String line = "ecalib " + options + " {} {out}";
     ComplexArray kspace = phantom();
     try (Bart.Result result = Routed.run(line, kspace)) {
       // Outside the object, where nothing is cropped, eigenvalues tie and rounding decides.
       Shape part = options.contains("-c") ? Shape.of(14, 14, 1, 4) : result.output().shape();
-      assertThat(ArrayMath.nrmse(BartExecutable.output(line, kspace).centre(part), result.output().centre(part)))
+      assertThat(
+              ArrayMath.nrmse(
+                  BartExecutable.output(line, kspace).centre(part), result.output().centre(part)))
           .isLessThan(1e-3);
     }
   }
@@ -60,7 +63,9 @@ class EcalibOptionsTest {
     try (Bart.Result result = Routed.run("ecalib -m1 {} {out}", slab(partitions))) {
       ComplexArray inside = result.output().centre(Shape.of(12, 12, partitions, 4));
       ComplexArray plane = Espirit.calibrate(phantom()).centre(Shape.of(12, 12, 1, 4));
-      assertThat(ArrayMath.nrmse(ArrayMath.abs(plane).broadcast(inside.shape()), ArrayMath.abs(inside)))
+      assertThat(
+              ArrayMath.nrmse(
+                  ArrayMath.abs(plane).broadcast(inside.shape()), ArrayMath.abs(inside)))
           .isLessThan(0.02);
     }
   }

@@ -15,7 +15,8 @@ import java.util.List;
 final class EcalibPath implements FastPath {
   @Override
   public void run(List<String> arguments, Operands operands) throws NotCovered, IOException {
-    BartOptions options = BartOptions.parse(arguments, "t=", "c=", "k=", "r=", "m=", "S", "P", "1", "d=");
+    BartOptions options =
+        BartOptions.parse(arguments, "t=", "c=", "k=", "r=", "m=", "S", "P", "1", "d=");
     operands.log().follow(options);
     List<String> names = options.operands(2, 3);
     operands.requireWritable(names.subList(1, names.size()));
@@ -39,8 +40,10 @@ final class EcalibPath implements FastPath {
         throw new NotCovered("the first part takes one set and gives one output");
       }
       // The second part runs apart from this one, and takes the kernel's size from the output.
-      KernelSize size = options.has("k") ? new KernelSize(kernel, KernelSize.Rule.EXACT) : KernelSize.DEFAULT;
-      operands.output(names.get(1), VoxelMatrices.of(first, options.sizes("r", 24), size, threshold));
+      KernelSize size =
+          options.has("k") ? new KernelSize(kernel, KernelSize.Rule.EXACT) : KernelSize.DEFAULT;
+      operands.output(
+          names.get(1), VoxelMatrices.of(first, options.sizes("r", 24), size, threshold));
       return;
     }
     Espirit espirit = Espirit.of(first);

@@ -9,7 +9,10 @@ import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.internal.parallel.Cancellation;
 import io.github.bartj.mri.sampling.Sampling;
 
-/** The matrices whose eigenvectors are the maps, as {@code ecalib -1} leaves them to {@code ecaltwo}. */
+/**
+ * The matrices whose eigenvectors are the maps, as {@code ecalib -1} leaves them to {@code
+ * ecaltwo}.
+ */
 public final class VoxelMatrices {
   private VoxelMatrices() {}
 
@@ -35,9 +38,12 @@ public final class VoxelMatrices {
       ComplexArray square = values.reshape(Shape.of(coils, coils, grid.elements()));
       for (long row = 0, first = 0; row < coils; first += ++row) {
         ComplexArray part = square.slice(Axis.READ, row).range(Axis.PHASE1, 0, row + 1);
-        listed.range(Axis.COIL, first, first + row + 1).copyFrom(part.transpose(Axis.PHASE1, Axis.COIL));
+        listed
+            .range(Axis.COIL, first, first + row + 1)
+            .copyFrom(part.transpose(Axis.PHASE1, Axis.COIL));
       }
-      return ArrayMath.scale(packed, ArrayMath.conjugate(packed, packed), 1 / (double) grid.elements());
+      return ArrayMath.scale(
+          packed, ArrayMath.conjugate(packed, packed), 1 / (double) grid.elements());
     }
   }
 
@@ -51,7 +57,8 @@ public final class VoxelMatrices {
                 at -> {
                   long frequency = at[terms.index()] - (kernel - 1);
                   long position = at[Axis.ECHO.index()] - kernel;
-                  double angle = Math.PI * (double) (Math.abs(frequency) * position) / (double) kernel;
+                  double angle =
+                      Math.PI * (double) (Math.abs(frequency) * position) / (double) kernel;
                   return new Complex(frequency < 0 ? Math.sin(angle) : Math.cos(angle), 0);
                 })) {
       return ArrayMath.multiply(sums, series, waves).transpose(terms, Axis.ECHO).copy();

@@ -3,22 +3,32 @@ package io.github.bartj.raw.route;
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
 import io.github.bartj.mri.Nlinv;
 import io.github.bartj.mri.sampling.DataScale;
+import io.github.bartj.mri.sampling.Sampling;
 import io.github.bartj.raw.route.Journal.Span;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** The central lines of a Cartesian slice, and the models of its coils that follow from them. */
-record Calibration(ComplexArray lines, Cut cut, CoilMaps maps) implements AutoCloseable {
+/**
+ * The central lines of a Cartesian slice, and the models of its coils that follow from them.
+ *
+ * @param completed whether NLINV filled their gaps
+ */
+record Calibration(ComplexArray lines, Cut cut, CoilMaps maps, boolean completed)
+    implements AutoCloseable {
   /** Also settles the slice's compression. */
   static Calibration of(GridFrame first, Cut cut) throws IOException {
-    try (ComplexArray all = CalibrationLines.find(first, cut)) {
+    CalibrationLines.Found found = CalibrationLines.choose(first, cut);
+    try (ComplexArray all = found.lines()) {
       first.slice().chooseCompression(all);
       try (ComplexArray fewer = first.slice().compress(all)) {
         CoilMaps maps = CoilMaps.of(fewer);
-        return new Calibration(fewer.share(), cut, maps);
+        return new Calibration(fewer.share(), cut, maps, found.completed());
       }
     }
   }
@@ -55,7 +65,7 @@ record Calibration(ComplexArray lines, Cut cut, CoilMaps maps) implements AutoCl
   private Optional<ComplexArray> shared(
       int plane, GridSamples samples, CoilMaps.Setting setting, Span span) {
     try (ComplexArray own = cut.transformed(lines, plane)) {
-      return maps.espirit(own, samples.grid(), samples.noise(), setting, span);
+      return espirit(own, samples, setting, span);
     }
   }
 
@@ -63,8 +73,26 @@ record Calibration(ComplexArray lines, Cut cut, CoilMaps maps) implements AutoCl
   private Optional<ComplexArray> own(GridSamples samples, Span span) {
     ComplexArray kspace = samples.kspace();
     return Coverage.hasFullCentre(kspace, CalibrationLines.LEAST_CENTRE)
-        ? maps.espirit(kspace, samples.grid(), samples.noise(), CoilMaps.Setting.USUAL, span)
+        ? espirit(kspace, samples, CoilMaps.Setting.USUAL, span)
         : Optional.empty();
+  }
+
+  /** A thin slab's planes are calibrated one by one, even where they must be solved together. */
+  private Optional<ComplexArray> espirit(
+      ComplexArray kspace, GridSamples samples, CoilMaps.Setting setting, Span span) {
+    Shape grid = samples.grid();
+    Axis thin = Collections.min(List.of(Axis.spatial()), Comparator.comparingLong(grid::size));
+    if (grid.size(thin) == 1 || grid.size(thin) >= Samples.SHORT) {
+      return maps.espirit(kspace, grid, samples.noise(), setting, span);
+    }
+    Shape most = Shape.of(Slice.CENTRE, Slice.CENTRE, Slice.CENTRE);
+    ComplexArray region = Sampling.calibrationRegion(kspace, most);
+    try (ComplexArray planes =
+        ArrayMath.resize(region, region.shape().with(thin, grid.size(thin)))) {
+      ComplexArray apart = Transforms.toImage(planes, thin).transpose(thin, Axis.SLICE);
+      return maps.espirit(apart, grid.without(thin), samples.noise(), setting, span)
+          .map(made -> Lines.replace(made, own -> own.transpose(thin, Axis.SLICE).copy()));
+    }
   }
 
   private static double normWhere(ComplexArray kspace, ComplexArray pattern) {

@@ -10,6 +10,7 @@ import io.github.bartj.raw.source.Part;
 import io.github.bartj.raw.source.Reading;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Chooses the central lines from which a Cartesian slice gets its coil maps. */
 final class CalibrationLines {
@@ -37,24 +38,31 @@ final class CalibrationLines {
     }
   }
 
-  /** Separate calibration lines, else a frame's own centre, else what the frames have together. */
+  /** Lines for the caller to close, and whether NLINV filled their gaps. */
+  record Found(ComplexArray lines, boolean completed) {}
+
   static ComplexArray find(GridFrame first, Cut cut) throws IOException {
+    return choose(first, cut).lines();
+  }
+
+  /** Separate calibration lines, else a frame's own centre, else what the frames have together. */
+  static Found choose(GridFrame first, Cut cut) throws IOException {
     Slice slice = first.slice();
     Shape box = cut.centre(first.slabs().shape());
     if (slice.plan.source().hasSeparateCalibration()) {
       try (Slabs separate = new Slabs(slice.plan, Part.CALIBRATION, first.position())) {
         slice.journal.note(Stage.CALIBRATE, "ESPIRiT on the separate calibration lines");
-        return separate.centre(box);
+        return new Found(separate.centre(box), false);
       }
     }
     try (ComplexArray own = strongest(first, box)) {
       if (Coverage.hasFullCentre(own, LEAST_CENTRE)) {
         slice.journal.note(Stage.CALIBRATE, "ESPIRiT on the centre of k-space");
-        return own.share();
+        return new Found(own.share(), false);
       }
       Optional<ComplexArray> together = new Turns(slice, cut, box).lines(first);
       if (together.isPresent()) {
-        return together.get();
+        return new Found(together.get(), false);
       }
       if (!Coverage.hasFullCentre(own, LEAST_CENTRE_TO_COMPLETE)) {
         throw new Unsettled(
@@ -66,9 +74,11 @@ final class CalibrationLines {
             "maps");
       }
       slice.journal.note(Stage.CALIBRATE, "ESPIRiT on the centre of k-space, completed by NLINV");
-      return cut.axis().filter(axis -> axis != Axis.READ).isEmpty()
-          ? completed(own)
-          : completedInPlanes(own, cut.axis().get());
+      return new Found(
+          cut.axis().filter(axis -> axis != Axis.READ).isEmpty()
+              ? completed(own)
+              : completedInPlanes(own, cut.axis().get()),
+          true);
     }
   }
 
@@ -106,19 +116,37 @@ final class CalibrationLines {
     }
   }
 
-  /** Fills the gaps of the central lines. NLINV's maps have detail in proportion to its grid. */
+  /** Fills the gaps of the central lines. */
   private static ComplexArray completed(ComplexArray lines) {
     Shape small = lines.shape().with(Axis.READ, Math.min(Slice.CENTRE, lines.size(Axis.READ)));
-    Axis[] axes = small.only(Axis.spatial()).axes();
-    Shape grid = small;
+    Function<Shape, Nlinv.Result> inversion =
+        grid -> {
+          try (ComplexArray measured = ArrayMath.resize(lines.centre(small), grid)) {
+            return factors(Nlinv.of(measured));
+          }
+        };
+    try (ComplexArray full = completed(small, inversion)) {
+      return ArrayMath.resize(full, lines.shape());
+    }
+  }
+
+  /**
+   * Returns a central box of the k-space that NLINV finds. Its maps have detail in proportion to
+   * its grid, so the inversion is given one that is larger than the box.
+   */
+  static ComplexArray completed(Shape box, Function<Shape, Nlinv.Result> inversion) {
+    Axis[] axes = box.only(Axis.spatial()).axes();
+    Shape grid = box;
     for (Axis axis : axes) {
-      grid = grid.with(axis, (axes.length == 3 ? 2 : 5) * small.size(axis));
+      grid = grid.with(axis, (axes.length == 3 ? 2 : 5) * Math.min(Slice.CENTRE, box.size(axis)));
     }
-    try (ComplexArray measured = ArrayMath.resize(lines.centre(small), grid);
-        Nlinv.Result factors = Nlinv.of(measured).iterations(COMPLETING_STEPS).run();
+    try (Nlinv.Result factors = inversion.apply(grid);
         ComplexArray coils = ArrayMath.multiply(factors.image(), factors.maps())) {
-      return ArrayMath.resize(
-          Transforms.toKspace(coils, Axis.spatial()).centre(small), lines.shape());
+      return Transforms.toKspace(coils, Axis.spatial()).centre(box).copy();
     }
+  }
+
+  static Nlinv.Result factors(Nlinv problem) {
+    return problem.iterations(COMPLETING_STEPS).run();
   }
 }

@@ -5,12 +5,19 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Raw;
+import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
-import io.github.bartj.raw.source.Region;
+import io.github.bartj.internal.parallel.Pool;
+import io.github.bartj.linop.Trajectory;
+import io.github.bartj.mri.Nlinv;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -24,6 +31,14 @@ record Centre(TrajectorySamples samples, Workspace owner) implements AutoCloseab
 
   /** Frames are pooled until there are this many samples for each voxel of the small grid. */
   private static final int ENOUGH = 12;
+
+  /** The share of the grid's cells that hold a sample when readouts lie about a cell apart. */
+  private static final double FILLED = 0.85;
+
+  /** In cycles per field of view, the reach of the samples that stand for the origin. */
+  private static final double ORIGIN = 0.51;
+
+  private static final double ALIKE = 0.15;
 
   static Centre of(TrajectoryFrame frame) {
     TrajectorySamples all = frame.samples();
@@ -52,24 +67,25 @@ record Centre(TrajectorySamples samples, Workspace owner) implements AutoCloseab
     }
   }
 
-  /** Together, frames whose trajectories differ fill the centre even where each alone does not. */
+  /**
+   * Together, frames whose trajectories differ fill the centre even where each alone does not. Only
+   * those of one contrast and phase are pooled, since others would leave a ghost.
+   */
   static Centre pooled(TrajectoryFrame first) throws IOException {
-    Slice slice = first.slice();
+    long count = first.slice().frameCount();
     try (Workspace parts = new Workspace()) {
       TrajectorySamples own = parts.own(of(first)).samples();
+      // The first frame may be nulled by an inversion, from which the last has recovered most.
+      TrajectorySamples last = count == 1 ? own : ofFrame(first, count - 1, parts).orElse(own);
+      boolean backwards = Energy.ofData(last).total() > Energy.ofData(own).total();
+      own = backwards ? last : own;
       List<TrajectorySamples> pool = new ArrayList<>(List.of(own));
       long wanted = ENOUGH * own.grid().only(Axis.spatial()).elements();
-      long frames =
-          Math.min(slice.frameCount(), Math.ceilDiv(wanted, own.roots().shape().elements()));
-      // The last frames have recovered most from an inversion, and are nearest a steady state.
+      long frames = Math.min(count, Math.ceilDiv(wanted, own.roots().shape().elements()));
       for (long i = 1; i < frames; i++) {
-        slice.journal.all().reach(0);
-        Region position = slice.frame(slice.frameCount() - i);
-        try (TrajectoryFrame frame = first.reader().read(slice, position).orElse(null)) {
-          TrajectorySamples other = frame == null ? null : parts.own(of(frame)).samples();
-          if (other != null && other.grid().equals(own.grid()) && differs(own, other)) {
-            pool.add(other);
-          }
+        TrajectorySamples other = ofFrame(first, backwards ? count - 1 - i : i, parts).orElse(own);
+        if (differs(own, other) && isAlike(own, other)) {
+          pool.add(other);
         }
       }
       try (Workspace owner = new Workspace()) {
@@ -85,9 +101,48 @@ record Centre(TrajectorySamples samples, Workspace owner) implements AutoCloseab
     }
   }
 
-  /** Returns Cartesian central lines for the matrix's field of view, or for the wider one. */
-  ComplexArray lines(boolean wide) {
-    Shape field = wide ? samples.widened() : samples.grid();
+  /**
+   * Whether the samples leave no gaps in the least region that calibration needs, for so many times
+   * the field of view.
+   */
+  boolean isFilled(double widening) {
+    int reach = CalibrationLines.LEAST_CENTRE / 2;
+    int depth = (int) Math.min(reach, (samples.grid().size(Axis.PHASE2) - 1) / 2);
+    long first = View.of(samples.cycles()).address();
+    double[] share = {1};
+    Pool.alone(
+        () -> {
+          Set<List<Integer>> hit = new HashSet<>();
+          for (long at = first; at < first + samples.cycles().nbytes(); at += 3 * View.ELEMENT) {
+            int x = Math.round((float) widening * Raw.getFloat(at));
+            int y = Math.round((float) widening * Raw.getFloat(at + View.ELEMENT));
+            int z = Math.round(Raw.getFloat(at + 2 * View.ELEMENT));
+            if (Math.abs(x) < reach && Math.abs(y) < reach && Math.abs(z) <= depth) {
+              hit.add(List.of(x, y, z));
+            }
+          }
+          share[0] = hit.size() / Math.pow(2 * reach - 1, 2) / (2 * depth + 1);
+        });
+    return share[0] >= FILLED;
+  }
+
+  /** Returns Cartesian central lines for the matrix's field of view, with NLINV's in the gaps. */
+  ComplexArray completedLines() {
+    return CalibrationLines.completed(
+        samples.grid().with(Axis.COIL, samples.kspace().size(Axis.COIL)),
+        grid -> {
+          try (Trajectory trajectory =
+                  Trajectory.of(samples.cycles(), Trajectory.Unit.CYCLES_PER_FIELD_OF_VIEW);
+              ComplexArray weighed = Coverage.sampled(samples.roots(), Axis.COIL);
+              ComplexArray inside = ArrayMath.multiply(samples.kspace(), weighed)) {
+            return CalibrationLines.factors(Nlinv.of(inside).trajectory(trajectory, grid));
+          }
+        });
+  }
+
+  /** Returns Cartesian central lines for so many times the matrix's field of view. */
+  ComplexArray lines(double widening) {
+    Shape field = samples.widened(widening);
     return Transforms.toKspace(
         samples.coilImages(field, TrajectorySamples.CENTRE_STEPS, Device.cpu()), Axis.spatial());
   }
@@ -101,6 +156,38 @@ record Centre(TrajectorySamples samples, Workspace owner) implements AutoCloseab
     ComplexArray outside = TrajectorySamples.beyond(cycles, halfAxes);
     try (ComplexArray one = ComplexArray.ones(Shape.of())) {
       return ArrayMath.combine(outside, -1, outside, 1, one);
+    }
+  }
+
+  /** The centre of another frame of the slice, if that has samples for the same grid. */
+  private static Optional<TrajectorySamples> ofFrame(
+      TrajectoryFrame known, long number, Workspace owner) throws IOException {
+    Slice slice = known.slice();
+    slice.journal.all().reach(0);
+    try (TrajectoryFrame frame = known.reader().read(slice, slice.frame(number)).orElse(null)) {
+      return frame == null || !frame.samples().grid().equals(known.samples().grid())
+          ? Optional.empty()
+          : Optional.of(owner.own(of(frame)).samples());
+    }
+  }
+
+  /** Every frame passes through the origin, where only contrast and phase tell them apart. */
+  private static boolean isAlike(TrajectorySamples first, TrajectorySamples second) {
+    try (ComplexArray one = atOrigin(first);
+        ComplexArray other = atOrigin(second);
+        ComplexArray change = ArrayMath.subtract(one, other)) {
+      return ArrayMath.norm(change) <= ALIKE * ArrayMath.norm(one);
+    }
+  }
+
+  private static ComplexArray atOrigin(TrajectorySamples samples) {
+    try (ComplexArray near = inside(samples.cycles(), new double[] {ORIGIN, ORIGIN, ORIGIN});
+        ComplexArray measured = Coverage.sampled(samples.roots(), Axis.COIL);
+        ComplexArray count =
+            ArrayMath.sum(ArrayMath.multiply(near, near, measured), Axis.spatial());
+        ComplexArray sum =
+            ComplexArray.allocate(samples.kspace().shape().without(Axis.spatial()))) {
+      return ArrayMath.divide(ArrayMath.multiply(sum, samples.kspace(), near), count);
     }
   }
 

@@ -90,37 +90,25 @@ record CoilMaps(CoilCompression reference) {
     double elements = (double) centre.size(Axis.COIL);
     for (Axis axis : box.only(Axis.spatial()).axes()) {
       box = box.with(axis, Math.min(Slice.CENTRE, box.size(axis)));
-      long kernel = Math.clamp(box.size(axis) / 2, 1, setting.kernel());
+      long kernel = Math.min(Math.ceilDiv(box.size(axis), 3), setting.kernel());
       patches *= (double) (box.size(axis) - kernel + 1);
       elements *= (double) kernel;
     }
-    double share = noise / Math.pow(ArrayMath.norm(centre), 2);
+    double share = noise / Math.pow(ArrayMath.norm(centre.centre(box)), 2);
     // The largest eigenvalue of a matrix of noise, which must not be taken for signal.
     double floor = FILLING * share * Math.pow(Math.sqrt(patches) + Math.sqrt(elements), 2);
     double noiseShare = share * (double) box.elements();
-    boolean mayFold = setting.folds() && centre.size(Axis.COIL) > 1 && noiseShare < MOSTLY_NOISE;
-    double folded = FOLDED + 2 * noiseShare / (double) centre.size(Axis.COIL);
+    boolean mayFold = setting.folds() && centre.size(Axis.COIL) > 1;
+    double folded =
+        noiseShare > MOSTLY_NOISE ? 1 : FOLDED + 2 * noiseShare / (double) centre.size(Axis.COIL);
     try (ComplexArray padded =
         centre.shape().equals(shape) ? centre.contiguous() : ArrayMath.resize(centre, shape)) {
       Espirit espirit = Espirit.of(padded).kernelUpTo(setting.kernel()).onProgress(span::reach);
-      espirit.crop(setting.crop()).threshold(THRESHOLD);
-      if (mayFold) {
-        espirit.secondSetAbove(folded);
-      }
-      if (floor <= 2 * THRESHOLD) {
-        return Optional.of(espirit.run());
-      }
-      // Faint tissue sinks below a raised threshold, and the first set must not be cropped for
-      // that.
-      espirit.threshold(Math.min(floor, MOST_THRESHOLD));
-      try (ComplexArray both = mayFold ? espirit.run() : null;
-          ComplexArray first = espirit.sets(1).crop(0).run()) {
-        if (both == null) {
-          return Optional.of(first.share());
-        }
-        both.slice(Axis.MAPS, 0).copyFrom(first);
-        return Optional.of(both.share());
-      }
+      boolean noisy = floor > 2 * THRESHOLD;
+      espirit.threshold(noisy ? Math.min(floor, MOST_THRESHOLD) : THRESHOLD);
+      // Faint tissue sinks below a raised threshold, and must not be cropped for that.
+      espirit.crop(noisy ? 0 : setting.crop());
+      return Optional.of((mayFold ? espirit.secondSetAbove(folded) : espirit).run());
     } catch (IllegalArgumentException | BartException noMaps) {
       // The region is too small or empty, or gives no eigenvalue near 1. The next model is tried.
       return Optional.empty();

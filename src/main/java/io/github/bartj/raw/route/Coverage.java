@@ -12,6 +12,7 @@ import io.github.bartj.internal.parallel.Pool;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Which part of Cartesian k-space was sampled, gathered a few partitions at a time. */
 final class Coverage {
@@ -26,6 +27,7 @@ final class Coverage {
   private final Shape grid;
   private final long[] from = {Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE};
   private final long[] to = new long[3];
+  private final BitSet[] present = {new BitSet(), new BitSet(), new BitSet()};
   private double samples;
 
   /** For the first two axes, how many of the rows along it hold a sample. */
@@ -97,7 +99,11 @@ final class Coverage {
   /** Returns 1 in the outer part of the sampled k-space, for an array with some of its axes. */
   ComplexArray outer(Shape shape) {
     ComplexArray squares = ComplexArray.zeros(shape);
+    long longest = Arrays.stream(shape.sizes()).max().orElseThrow();
     for (Axis axis : shape.axes()) {
+      if (shape.size(axis) < Math.min(Samples.SHORT, longest)) {
+        continue;
+      }
       long centre = grid.size(axis) / 2;
       double edge = Samples.OUTER * Math.max(1, span(axis) - 1 - (double) overlap(axis));
       try (ComplexArray own =
@@ -120,6 +126,19 @@ final class Coverage {
       return Ledger.skipsWork()
           || ArrayMath.realDot(sampled, sampled) == (double) sampled.shape().elements();
     }
+  }
+
+  /**
+   * Whether some axis has no two neighbouring positions with samples, so that aliases are whole.
+   */
+  boolean skipsRegularly() {
+    return Stream.of(grid.axes())
+        .map(axis -> present[axis.index()])
+        .anyMatch(own -> own.cardinality() > 1 && !own.intersects(own.get(1, own.length())));
+  }
+
+  boolean hasGapsAlong(Axis axis) {
+    return present[axis.index()].cardinality() < span(axis);
   }
 
   /** The axes along which one side of k-space was cut short. */
@@ -177,9 +196,10 @@ final class Coverage {
 
   private void extend(Axis axis, ComplexArray pattern, long offset) {
     try (ComplexArray profile = sampled(pattern, pattern.shape().without(axis).axes())) {
-      float[] present = profile.magnitudes();
-      for (int i = 0; i < present.length; i++) {
-        if (present[i] > 0) {
+      float[] norms = profile.magnitudes();
+      for (int i = 0; i < norms.length; i++) {
+        if (norms[i] > 0) {
+          present[axis.index()].set(Math.toIntExact(offset + i));
           from[axis.index()] = Math.min(from(axis), offset + i);
           to[axis.index()] = Math.max(to(axis), offset + i + 1);
         }

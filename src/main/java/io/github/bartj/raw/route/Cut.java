@@ -25,7 +25,8 @@ record Cut(Optional<Axis> axis) {
   static Cut forCalibration(Coverage coverage, Shape grid) {
     Axis[] axes = Axis.spatial();
     Arrays.sort(axes, Comparator.comparingLong(axis -> Math.min(grid.size(axis), Slice.CENTRE)));
-    return across(coverage, axes);
+    // Planes with a short axis would get poor maps, so such a slab is solved whole if it must be.
+    return grid.size(axes[0]) < Samples.SHORT ? across(coverage, axes[0]) : across(coverage, axes);
   }
 
   /** The shape of one piece. */

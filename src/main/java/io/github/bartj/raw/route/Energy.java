@@ -25,6 +25,14 @@ record Energy(double total, double flat) {
     }
   }
 
+  /** The power of one sample of the outer part, which bounds the noise's variance. */
+  static double outerPower(Samples samples) {
+    ComplexArray roots = samples.roots();
+    double repeats =
+        (double) samples.kspace().shape().elements() / (double) roots.shape().elements();
+    return ofData(samples).flat() / ArrayMath.realDot(roots, roots) / repeats;
+  }
+
   Energy plus(Energy other) {
     return new Energy(total + other.total, flat + other.flat);
   }

@@ -49,6 +49,8 @@ final class GridSenseRoute implements Route<GridFrame> {
     Coverage coverage = frame.coverage();
     Cut cut = Cut.forCalibration(coverage, slice.plan.solved());
     Shared known = shared.computeIfAbsent(cut, _ -> prepare(frame, cut));
+    Unfolding unfolding = new Unfolding(slice, coverage);
+    unfolding.requireCoils();
     Level level = slice.plan.source().inspect(() -> level(frame, cut, known));
     Sense sense = new Sense(slice, ITERATIONS, level.brightness());
     frame.note(sense.describe(), cut);
@@ -67,6 +69,11 @@ final class GridSenseRoute implements Route<GridFrame> {
                             sense,
                             level.energy(),
                             own)) {
+              // A faint plane's maps may fold by chance.
+              if (known.calibration().isPresent()
+                  && solved.outcome().residual().data().total() > level.energy() / 4) {
+                unfolding.requireRoomForFolds(solved, samples, known.calibration().get());
+              }
               try (ComplexArray result = fills ? sharpened(solved, coverage) : solved.combined()) {
                 target.copyFrom(result.centre(target.shape()));
               }
@@ -123,17 +130,21 @@ final class GridSenseRoute implements Route<GridFrame> {
             .orElseGet(() -> Model.unit(samples.grid())));
   }
 
-  private static ComplexArray sharpened(Ladder.Solved solved, Coverage coverage) {
-    // Where sets mix, only the coils' own images have a smooth phase.
-    boolean oneSet = solved.maps().size(Axis.MAPS) == 1;
-    try (ComplexArray blurred = oneSet ? solved.image().share() : solved.coilImages();
-        ComplexArray filled = Pocs.fill(Transforms.toKspace(blurred, Axis.spatial()), coverage)) {
-      Transforms.toImage(filled, Axis.spatial());
-      if (oneSet) {
-        return filled.share();
-      }
+  /** Where sets mix, only the coils' own images have a smooth phase. */
+  private ComplexArray sharpened(Ladder.Solved solved, Coverage coverage) {
+    if (solved.maps().size(Axis.MAPS) == 1 || !slice.calibrates()) {
+      return Lines.replace(solved.combined(), image -> sharpened(image, coverage));
+    }
+    try (ComplexArray coilImages = ComplexArray.allocate(solved.maps().shape().without(Axis.MAPS));
+        ComplexArray filled =
+            sharpened(ArrayMath.multiply(coilImages, solved.maps(), solved.image()), coverage)) {
       ArrayMath.multiplyConjugate(solved.image(), filled, solved.maps());
       return solved.combined();
     }
+  }
+
+  private static ComplexArray sharpened(ComplexArray image, Coverage coverage) {
+    Transforms.toKspace(image, Axis.spatial());
+    return Transforms.toImage(Pocs.fill(image, coverage), Axis.spatial());
   }
 }

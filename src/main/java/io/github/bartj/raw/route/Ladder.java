@@ -55,11 +55,6 @@ final class Ladder {
 
   /** An image with the maps that it belongs to. */
   record Solved(ComplexArray maps, ComplexArray image, Outcome outcome) implements AutoCloseable {
-    ComplexArray coilImages() {
-      Shape shape = image.shape().without(Axis.MAPS).with(Axis.COIL, maps.size(Axis.COIL));
-      return ArrayMath.multiply(ComplexArray.allocate(shape), maps, image);
-    }
-
     /** One image for all sets: their root sum of squares, with the phase of their sum. */
     ComplexArray combined() {
       if (image.size(Axis.MAPS) == 1) {

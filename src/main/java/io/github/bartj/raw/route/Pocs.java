@@ -4,6 +4,7 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Shape;
 import io.github.bartj.fft.Fft;
 
 /** Partial Fourier reconstruction, by projections onto convex sets. */
@@ -38,6 +39,11 @@ public final class Pocs {
         forward.execute(ArrayMath.multiply(estimate, estimate, phase), estimate);
         coverage.box(estimate).copyFrom(coverage.box(kspace));
       }
+      try (ComplexArray noise = noiseLevel(inverse.execute(estimate), phase, coverage)) {
+        coverage.box(estimate).fill(0, 0);
+        forward.execute(denoise(inverse.execute(estimate, estimate), noise), estimate);
+      }
+      coverage.box(estimate).copyFrom(coverage.box(kspace));
       return estimate.share();
     }
   }
@@ -46,6 +52,41 @@ public final class Pocs {
   static ComplexArray keepPhase(ComplexArray values) {
     try (ComplexArray magnitudes = ArrayMath.abs(values)) {
       return ArrayMath.multiply(values, values, ArrayMath.reciprocal(magnitudes, magnitudes));
+    }
+  }
+
+  /**
+   * The estimated side mirrors the measured side's noise. Its level follows from what the image has
+   * across its phase, which is half the noise of the samples that were measured on both sides.
+   * Takes over the image.
+   */
+  private static ComplexArray noiseLevel(
+      ComplexArray image, ComplexArray phase, Coverage coverage) {
+    double sides = 1;
+    for (Axis axis : coverage.partialAxes()) {
+      sides *=
+          (double) (coverage.to(axis) - coverage.from(axis))
+              / (2.0 * (double) coverage.overlap(axis) + 1);
+    }
+    try (image) {
+      ArrayMath.scale(image, ArrayMath.multiplyConjugate(image, image, phase), new Complex(0, 1));
+      try (ComplexArray norms = ArrayMath.rss(ArrayMath.real(image, image), Axis.COIL)) {
+        // A mean of roots is little moved by the edges, where the phase is wrong.
+        ComplexArray level = ArrayMath.sum(ArrayMath.sqrt(norms, norms), Axis.spatial());
+        double voxels = (double) norms.shape().only(Axis.spatial()).elements();
+        ArrayMath.scale(level, level, Math.pow(2 * (sides - 1), 0.25) / voxels);
+        return ArrayMath.multiply(level, level, level);
+      }
+    }
+  }
+
+  /** Keeps of each voxel's energy the part that stands above the noise. */
+  private static ComplexArray denoise(ComplexArray detail, ComplexArray noise) {
+    try (ComplexArray gain = ArrayMath.rss(detail, Axis.COIL);
+        ComplexArray one = ComplexArray.ones(Shape.of())) {
+      ArrayMath.multiply(gain, ArrayMath.reciprocal(gain, gain), noise);
+      ArrayMath.combine(gain, -1, ArrayMath.multiply(gain, gain, gain), 1, one);
+      return ArrayMath.multiply(detail, detail, ArrayMath.positive(gain, gain));
     }
   }
 

@@ -1,6 +1,5 @@
 package io.github.bartj.raw.route;
 
-import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.linop.LinearOperator;
@@ -11,6 +10,9 @@ import java.util.function.UnaryOperator;
 interface Samples {
   /** Where the outer part of k-space begins, as a share of the samples' reach. */
   double OUTER = 0.75;
+
+  /** An axis shorter than this has no outer part, and is too short for a calibration region. */
+  int SHORT = 16;
 
   ComplexArray kspace();
 
@@ -29,10 +31,6 @@ interface Samples {
   /** Returns the image that the solver finds with these settings. */
   ComplexArray solve(ComplexArray maps, UnaryOperator<Pics> settings);
 
-  /** An upper bound of the variance of one sample's noise. */
-  default double noise() {
-    Energy energy = Energy.ofData(this);
-    double repeats = (double) kspace().shape().elements() / (double) roots().shape().elements();
-    return energy.flat() / ArrayMath.realDot(roots(), roots()) / repeats;
-  }
+  /** About the variance of one sample's noise. */
+  double noise();
 }

@@ -49,7 +49,10 @@ record Sense(Slice slice, int usualIterations, double brightness) implements Lad
   }
 
   private double weight(Samples samples) {
-    if (slice.choices.weight != null || slice.choices.prior != null || brightness == 0) {
+    if (slice.choices.weight != null
+        || slice.choices.prior != null
+        || brightness == 0
+        || slice.compressedCoils() == 1) {
       return usualWeight();
     }
     // The noise's estimate is an upper bound, which does not justify a small change.

@@ -5,6 +5,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.Limit;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.Trajectory;
@@ -152,6 +153,7 @@ final class TrajectoryReader implements Frame.Reader, AutoCloseable {
   private static ComplexArray outer(ComplexArray cycles) {
     double[] halfAxes = new double[3];
     Arrays.setAll(halfAxes, i -> Samples.OUTER * Magnitudes.largest(cycles.slice(Axis.READ, i)));
+    halfAxes[2] = 2 * halfAxes[2] < Samples.OUTER * Samples.SHORT ? 0 : halfAxes[2];
     return TrajectorySamples.beyond(cycles, halfAxes);
   }
 
@@ -162,7 +164,8 @@ final class TrajectoryReader implements Frame.Reader, AutoCloseable {
     if (known != null) {
       return known.share();
     }
-    try (Trajectory trajectory = Trajectory.of(cycles, Trajectory.Unit.CYCLES_PER_FIELD_OF_VIEW)) {
+    try (var _ = Ledger.phase("density weights", TrajectoryReader.class);
+        Trajectory trajectory = Trajectory.of(cycles, Trajectory.Unit.CYCLES_PER_FIELD_OF_VIEW)) {
       ComplexArray made = trajectory.densityWeights(matrix);
       if (key != null && cachedBytes < Limit.BYTES.get() / CACHE_SHARE) {
         cachedBytes += made.nbytes();

@@ -15,6 +15,7 @@ import io.github.bartj.raw.route.Journal.Span;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.DoubleStream;
 
 /**
  * Samples on a trajectory. It owns none of its arrays.
@@ -35,21 +36,28 @@ record TrajectorySamples(
     return new TrajectorySamples(other, cycles, roots, outer, grid);
   }
 
-  /** The grid for twice the field of view, in every direction that the readouts take. */
-  Shape widened() {
+  /** The grid for so many times the field of view, in every direction that the readouts take. */
+  Shape widened(double factor) {
     long longest = Math.max(grid.size(Axis.READ), grid.size(Axis.PHASE1));
     Shape wide = grid;
     for (Axis axis : grid.only(Axis.spatial()).axes()) {
       boolean slab = axis == Axis.PHASE2 && grid.size(axis) < longest;
-      wide = slab ? wide : wide.with(axis, 2 * grid.size(axis));
+      wide = slab ? wide : wide.with(axis, Math.round(factor * (double) grid.size(axis)));
     }
     return wide;
   }
 
-  /** Whether the coils' images explain the samples much better on twice the field of view. */
-  boolean showsWiderObject() {
+  /** The least multiple of the field of view on which the coils' images explain the samples. */
+  double widening() {
     double narrow = unexplained(grid);
-    return narrow > INSIDE && unexplained(widened()) < narrow / 2;
+    double wide = narrow > INSIDE ? unexplained(widened(2)) : narrow;
+    if (wide >= narrow / 2) {
+      return 1;
+    }
+    return DoubleStream.of(1.25, 1.5)
+        .filter(factor -> unexplained(widened(factor)) <= Math.max(INSIDE / 2, 1.2 * wide))
+        .findFirst()
+        .orElse(2);
   }
 
   /** Returns each coil's least-squares image on a grid whose voxels are those of the matrix. */
@@ -69,6 +77,11 @@ record TrajectorySamples(
     try (Trajectory trajectory = trajectory(field)) {
       return maps.nlinv(Nlinv.of(kspace).trajectory(trajectory, field), span);
     }
+  }
+
+  @Override
+  public double noise() {
+    return Energy.outerPower(this);
   }
 
   @Override

@@ -67,12 +67,17 @@ final class TrajectorySenseRoute implements Route<TrajectoryFrame> {
               .orElseGet(() -> Model.unit(fields.of(first)));
       return new Shared(new Ladder(slice), (_, _) -> List.of(only));
     }
-    slice.journal.note(Stage.CALIBRATE, "ESPIRiT on the gridded centre of k-space");
     Shape field = fields.of(first);
-    boolean wide = !field.equals(first.samples().grid());
     ComplexArray lines;
     try (Centre centre = Centre.pooled(first)) {
-      lines = slice.owned.own(centre.lines(wide));
+      boolean filled = centre.isFilled(1);
+      lines =
+          slice.owned.own(filled ? centre.lines(fields.widening(first)) : centre.completedLines());
+      slice.journal.note(
+          Stage.CALIBRATE,
+          filled
+              ? "ESPIRiT on the gridded centre of k-space"
+              : "ESPIRiT on the centre of k-space, completed by NLINV");
     }
     CoilMaps maps = CoilMaps.of(lines);
     Ladder ladder = new Ladder(slice, field.with(Axis.COIL, slice.compressedCoils()), Cut.NONE);
@@ -93,13 +98,16 @@ final class TrajectorySenseRoute implements Route<TrajectoryFrame> {
             return Optional.empty();
           }
           try (Centre centre = Centre.of(frame);
-              ComplexArray alone = centre.lines(!field.equals(samples.grid()))) {
+              ComplexArray alone =
+                  centre.isFilled(1)
+                      ? centre.lines(fields.widening(frame))
+                      : centre.completedLines()) {
             return espirit.apply(alone, CoilMaps.Setting.ONE_SET).apply(span);
           }
         };
     return List.of(
         new Model("ESPIRiT", true, espirit.apply(lines, CoilMaps.Setting.ONE_SET)),
-        new Model("a second set", true, espirit.apply(lines, CoilMaps.Setting.USUAL)),
+        new Model("2 sets of maps", true, espirit.apply(lines, CoilMaps.Setting.USUAL)),
         new Model("maps of the frame's own", false, own),
         new Model("a smaller kernel", true, espirit.apply(lines, CoilMaps.Setting.SMALL)),
         new Model("NLINV's maps", false, span -> samples.nlinv(maps, field, span)));

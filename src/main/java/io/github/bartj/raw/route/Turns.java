@@ -8,9 +8,12 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.internal.Unsettled;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.CartesianSense;
+import io.github.bartj.linop.LinearOperator;
 import io.github.bartj.mri.Pics;
 import io.github.bartj.prior.Priors;
+import io.github.bartj.raw.route.Journal.Span;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -18,12 +21,11 @@ import java.util.Optional;
  *
  * <p>Frames of different contrast or phase put a ghost into their mean, just where the frames' own
  * aliases lie. Maps made from that fit every sample and still cannot unfold, so no residual shows
- * it. A mean is therefore put to a test: its maps must predict its own lines from those that one
- * frame has.
+ * it. A mean is therefore put to a test: its maps must predict one frame's lines from the others'.
  */
 final class Turns {
-  private static final double GOOD = 0.03;
-  private static final double WORST = 0.08;
+  private static final double GOOD = 0.02;
+  private static final double WORST = 0.04;
   private static final int WINDOWS = 8;
   private static final int STEPS = 30;
 
@@ -53,14 +55,20 @@ final class Turns {
     Window best = new Window(0, slice.frameCount(), false);
     double least;
     try (ComplexArray own = frame.slabs().centre(box);
-        ComplexArray pattern = Coverage.sampled(own, Axis.COIL)) {
+        ComplexArray opposite = CalibrationLines.centre(slice, period / 2, box);
+        ComplexArray first = Coverage.sampled(own, Axis.COIL);
+        ComplexArray second = Coverage.sampled(opposite, Axis.COIL)) {
+      // What only one of the two frames has.
+      ArrayMath.combine(first, 1, first, -1, second);
+      ArrayMath.positive(second, ArrayMath.scale(second, first, -1));
+      List<ComplexArray> patterns = List.of(ArrayMath.positive(first, first), second);
       double noise = noise(own);
-      least = error(best, pattern, noise);
+      least = error(best, patterns, noise);
       long length = 2 * period - 1;
       long last = slice.frameCount() - length;
-      for (long first = last; first >= 0 && least > GOOD; first -= last / WINDOWS + 1) {
-        Window window = new Window(first, length, true);
-        double error = error(window, pattern, noise);
+      for (long start = last; start >= 0 && least > GOOD; start -= last / WINDOWS + 1) {
+        Window window = new Window(start, length, true);
+        double error = error(window, patterns, noise);
         best = error < least ? window : best;
         least = Math.min(error, least);
       }
@@ -115,40 +123,54 @@ final class Turns {
   }
 
   /** The share of a window's mean, less its noise, that its maps fail to predict. */
-  private double error(Window window, ComplexArray pattern, double noise) throws IOException {
+  private double error(Window window, List<ComplexArray> patterns, double noise)
+      throws IOException {
     int middle = (int) (box.elements() / cut.piece(box).elements() / 2);
     Shape small = cut.piece(box);
     small = small.with(Axis.READ, Math.min(Slice.CENTRE, small.size(Axis.READ)));
+    // A finer grid lets the image go on beyond the box, which would else ring against the maps'
+    // edge.
     Shape grid = small.without(Axis.COIL);
+    for (Axis axis : grid.axes()) {
+      grid = grid.with(axis, grid.size(axis) < Slice.CENTRE ? grid.size(axis) : 2 * Slice.CENTRE);
+    }
     try (Workspace owner = new Workspace()) {
       ComplexArray plane = owner.own(cut.transformed(owner.own(mean(window)), middle));
-      ComplexArray all = owner.own(plane.centre(small).copy());
+      ComplexArray all =
+          owner.own(ArrayMath.resize(plane.centre(small), grid.broadcast(small.only(Axis.COIL))));
       double norm = ArrayMath.norm(all);
       if (norm == 0 || !Coverage.hasFullCentre(all, CalibrationLines.LEAST_CENTRE)) {
         return Double.POSITIVE_INFINITY;
       }
+      Span unreported = slice.journal.all().part(0, 0);
       Optional<ComplexArray> found =
-          CoilMaps.of(all)
-              .espirit(all, grid, noise, CoilMaps.Setting.USUAL, slice.journal.all().part(0, 0));
+          CoilMaps.of(all).espirit(all, grid, noise, CoilMaps.Setting.USUAL, unreported);
       if (found.isEmpty()) {
         return Double.POSITIVE_INFINITY;
       }
       ComplexArray maps = owner.own(found.get());
       ComplexArray known = owner.own(Coverage.sampled(all, Axis.COIL));
-      ComplexArray kept =
-          owner.own(ArrayMath.multiply(cut.piece(pattern, middle).centre(grid), known));
-      ComplexArray image =
-          owner.own(
-              Pics.of(all, maps)
-                  .device(Device.cpu())
-                  .pattern(kept)
-                  .prior(Priors.l2(0.002))
-                  .iterations(STEPS)
-                  .run());
-      ComplexArray predicted = owner.own(owner.own(CartesianSense.of(maps, known)).apply(image));
-      double missed = ArrayMath.norm(ArrayMath.combine(predicted, 1, predicted, -1, all));
-      double allowed = 2 * noise * (double) small.elements();
-      return Math.sqrt(Math.max(0, missed * missed - allowed)) / norm;
+      LinearOperator encoding = owner.own(CartesianSense.of(maps, known));
+      double worst = 0;
+      for (ComplexArray pattern : patterns) {
+        ComplexArray hidden = cut.piece(pattern, middle).centre(small.without(Axis.COIL));
+        ComplexArray kept = owner.own(ArrayMath.resize(hidden, grid));
+        if (window.peaks()) {
+          // The frames are known to differ by now, so one frame's lines must predict all others.
+          ArrayMath.multiply(kept, kept, known);
+        } else {
+          ArrayMath.positive(kept, ArrayMath.combine(kept, -1, kept, 1, known));
+        }
+        if (ArrayMath.norm(kept) == 0) {
+          continue;
+        }
+        Pics pics = Pics.of(all, maps).device(Device.cpu()).pattern(kept).iterations(STEPS);
+        ComplexArray predicted =
+            owner.own(encoding.apply(owner.own(pics.prior(Priors.l2(0.001)).run())));
+        double missed = ArrayMath.norm(ArrayMath.combine(predicted, 1, predicted, -1, all));
+        worst = Math.max(worst, missed * missed - 2 * noise * (double) small.elements());
+      }
+      return Math.sqrt(worst) / norm;
     }
   }
 }
