@@ -29,6 +29,9 @@ public record PathSamples(
     Shape grid,
     NufftPolicy policy)
     implements Acquisition {
+  /** An error in the kernel is one in the system itself, and can make it indefinite. */
+  private static final double EXTRA_ACCURACY = 20;
+
   /** Returns the grid for images of these sizes. */
   public static Shape gridFor(Shape image) {
     Shape grid = image;
@@ -69,7 +72,7 @@ public record PathSamples(
   public ComplexArray coilImages(Shape image) {
     try (ComplexArray factors =
         basis == null ? weights.share() : ArrayMath.multiply(weights, basis)) {
-      return adjoint(kspace, factors, image.broadcast(channels()), Math.sqrt(voxels()));
+      return adjoint(kspace, factors, image.broadcast(channels()), Math.sqrt(voxels()), policy);
     }
   }
 
@@ -98,7 +101,15 @@ public record PathSamples(
         values = owner.own(ArrayMath.multiply(distinct, products));
         frames = frames.broadcast(products.shape()).without(Axis.ECHO);
       }
-      return adjoint(values, distinct, grid.broadcast(frames), voxels());
+      double finer =
+          Math.max(policy.tolerance() / EXTRA_ACCURACY, NufftPolicy.CALIBRATION.tolerance());
+      boolean asGiven = policy.kernelWidth() > 0 || finer >= policy.tolerance();
+      return adjoint(
+          values,
+          distinct,
+          grid.broadcast(frames),
+          voxels(),
+          asGiven ? policy : policy.withTolerance(finer));
     }
   }
 
@@ -107,14 +118,15 @@ public record PathSamples(
   }
 
   /** The plain sum of waves with the amplitudes x conj(y), over the divisor. */
-  private ComplexArray adjoint(ComplexArray x, ComplexArray y, Shape images, double divisor) {
+  private ComplexArray adjoint(
+      ComplexArray x, ComplexArray y, Shape images, double divisor, NufftPolicy accuracy) {
     double[] stretch = new double[Math.toIntExact(cycles.size(Axis.READ))];
     Arrays.setAll(stretch, axis -> (double) images.size(axis) / grid.size(axis));
     try (Workspace owner = new Workspace()) {
       ComplexArray factors = owner.own(ComplexArray.ofReal(Shape.of(stretch.length), stretch));
       ComplexArray stretched = owner.own(ArrayMath.multiply(cycles, factors));
       Trajectory path = owner.own(Trajectory.of(stretched, Unit.CYCLES_PER_FIELD_OF_VIEW));
-      Nufft nufft = owner.own(Nufft.of(owner.own(path.to(kspace.device())), images, policy));
+      Nufft nufft = owner.own(Nufft.of(owner.own(path.to(kspace.device())), images, accuracy));
       ComplexArray samples = owner.own(kspace.like(nufft.outputShape()));
       ComplexArray sums = nufft.applyAdjoint(ArrayMath.multiplyConjugate(samples, x, y));
       double root = Math.sqrt((double) images.only(Axis.spatial()).elements());

@@ -82,24 +82,41 @@ final class CommandSamples implements AutoCloseable {
             part -> part.size(Axis.TIME) > 1 && part.size(Axis.TIME) != kspace.size(Axis.TIME));
   }
 
-  /** Lends the trajectory, with its coordinates multiplied by a factor. */
+  /** Returns the trajectory, with its coordinates multiplied by a factor. */
   Trajectory trajectory(float factor) throws NotCovered {
     try (ComplexArray scaled = ArrayMath.scale(Objects.requireNonNull(coordinates), factor)) {
-      return own(NufftPath.trajectory(scaled));
+      return NufftPath.trajectory(scaled);
+    }
+  }
+
+  /** Returns the matrix that BART estimates for that trajectory. */
+  Shape matrix(float factor) throws NotCovered {
+    try (Trajectory path = trajectory(factor)) {
+      return path.matrix();
     }
   }
 
   /**
    * Returns the samples as BART's transform sees them on a grid, without those beyond it.
    *
-   * @param path in cycles per field of view of the grid
+   * @param factor makes the coordinates cycles per field of view of the grid
    * @param toeplitz whether those still count in AᴴA, wrapped around, as in its Toeplitz product
    */
-  PathSamples on(Shape grid, Trajectory path, ComplexArray weights, boolean toeplitz)
+  PathSamples on(Shape grid, float factor, ComplexArray weights, boolean toeplitz)
+      throws NotCovered {
+    return on(grid, factor, weights, toeplitz, NufftPolicy.forCalibration());
+  }
+
+  /** The same, for a command that usually has another policy. */
+  PathSamples on(
+      Shape grid, float factor, ComplexArray weights, boolean toeplitz, NufftPolicy usual)
       throws NotCovered {
     require(grid.elements() > 1, "an image of one voxel");
-    NufftPolicy policy = NufftOptions.policy(options, NufftPolicy.forCalibration());
-    MatrixSamples samples = own(new MatrixSamples(path, grid, false));
+    NufftPolicy policy = NufftOptions.policy(options, usual);
+    MatrixSamples samples;
+    try (Trajectory path = trajectory(factor)) {
+      samples = own(new MatrixSamples(path, grid, false));
+    }
     require(
         !(samples.dropsAny() && options.has("nufft-conf")), "this trajectory with --nufft-conf");
     return new PathSamples(

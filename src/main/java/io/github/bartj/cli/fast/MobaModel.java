@@ -45,6 +45,9 @@ record MobaModel(SignalModel signal, List<Unknown> unknowns, double[] first, dou
     Arrays.fill(factors, 1);
     for (String value : options.values("other")) {
       for (String setting : value.split(",", -1)) {
+        if (isPlainVariation(options, setting)) {
+          continue;
+        }
         String[] parts = setting.split("=", -1);
         require(parts.length == 2 && parts[0].matches("pinit|pscale"), "--other " + setting);
         read(parts[1], parts[0].equals("pinit") ? first : factors);
@@ -56,7 +59,8 @@ record MobaModel(SignalModel signal, List<Unknown> unknowns, double[] first, dou
     List<Unknown> unknowns =
         new ArrayList<>(Collections.nCopies(count - 1, Unknown.free(1, false)));
     // BART differentiates by a complex R2, and leaves it to the bound to make that real.
-    unknowns.add(new Unknown(1, !decay, options.real("B", 0), Double.POSITIVE_INFINITY, null));
+    double lower = options.has("r") ? Double.NEGATIVE_INFINITY : options.real("B", 0);
+    unknowns.add(new Unknown(1, !decay, lower, Double.POSITIVE_INFINITY, null));
     return new MobaModel(signal, unknowns, first, factors);
   }
 
@@ -113,6 +117,12 @@ record MobaModel(SignalModel signal, List<Unknown> unknowns, double[] first, dou
       ArrayMath.scale(map, map, factors[index]);
     }
     return maps;
+  }
+
+  /** Whether a setting scales both differences of a total variation in a plane by 1. */
+  private static boolean isPlainVariation(BartOptions options, String setting) {
+    return setting.matches("tvscale=(1\\.?0*:){2}0\\.?0*:0\\.?0*")
+        && options.values("r").stream().allMatch(term -> term.matches("T:[356]:.*"));
   }
 
   /** Reads numbers with colons between them over the first values, and returns their count. */

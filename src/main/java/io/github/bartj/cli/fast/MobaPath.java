@@ -16,6 +16,7 @@ import io.github.bartj.newton.Scaling;
 import io.github.bartj.newton.Schedule;
 import io.github.bartj.newton.SignalImages;
 import io.github.bartj.newton.Smoothness;
+import io.github.bartj.newton.SplitSteps;
 import io.github.bartj.prior.Priors;
 import java.io.IOException;
 import java.util.Arrays;
@@ -26,7 +27,7 @@ import java.util.stream.Stream;
 /** {@code moba -L}, {@code -T} and {@code -G} in the Java engine. */
 final class MobaPath implements FastPath {
   private static final String[] OPTIONS =
-      ("L T G m= l= i= R|reduction= j= C= s= B= b= d= f= p= g t= o= img_dims= k kfilter-1 kfilter-2"
+      ("L T G r= u= m= l= i= R|reduction= j= C= s= B= b= d= f= p= g t= o= img_dims= k kfilter-1 kfilter-2"
               + " e= n l1val= temporal_damping= no_alpha_min_exp_decay sobolev_a= sobolev_b="
               + " fat_spec_0 scale_data= scale_psf= normalize_scaling other=")
           .split(" ", -1);
@@ -59,13 +60,15 @@ final class MobaPath implements FastPath {
               : MobaModel.relaxation(options, times);
       ComplexArray start = samples.own(model.start(grid, support, data.kspace().device()));
       long frames = all.size(Axis.TIME);
+      Workspace owner = samples.own(new Workspace());
       int steps = count(options, "i", 8, 0);
       Inversion inversion =
-          inversion(options, data, support, start.shape())
+          inversion(options, data, support)
+              .inner(inner(options, model, start, support, all.size(Axis.COIL), owner))
               .images(SignalImages.of(model.signal()::evaluate, model.unknowns(), start))
               .steps(steps, schedule(options))
               .onStep(InversionOptions.reporter(operands, frames, steps));
-      Workspace owner = samples.own(new Workspace());
+
       Frames maps = new Frames(frames, owner);
       Frames coils = new Frames(frames, owner);
       inversion.run(
@@ -82,16 +85,16 @@ final class MobaPath implements FastPath {
     }
   }
 
-  private static Inversion inversion(
-      BartOptions options, GridSamples data, Shape support, Shape maps) throws NotCovered {
-    Shape grid = maps.only(Axis.spatial());
+  private static Inversion inversion(BartOptions options, GridSamples data, Shape support)
+      throws NotCovered {
+    Shape grid = data.kspace().shape().only(Axis.spatial());
     Smoothness coils =
         Smoothness.of(
             InversionOptions.notNegative(options, "sobolev_a", COIL_A),
             InversionOptions.notNegative(options, "sobolev_b", (float) Smoothness.USUAL_B),
             grid);
     float damping = InversionOptions.notNegative(options, "temporal_damping", 0);
-    int iterations = count(options, "C", 250, 0);
+
     Inversion inversion =
         new Inversion(data, support, coils)
             .sharingCoils(Axis.ECHO)
@@ -99,22 +102,55 @@ final class MobaPath implements FastPath {
             .anchored(damping);
     if (options.has("G")) {
       MobaSamples.scaleForEchoes(data);
-      return inversion
-          .movie(damping)
-          .inner(new ConjugateSteps.Rule(iterations, TOLERANCE, false)::plan);
+      inversion.movie(damping);
+    }
+    return inversion;
+  }
+
+  private static Inversion.Inner inner(
+      BartOptions options,
+      MobaModel model,
+      ComplexArray maps,
+      Shape support,
+      long coils,
+      Workspace owner)
+      throws NotCovered {
+    int iterations = count(options, "C", 250, 0);
+    boolean echoes = options.has("G");
+    double tolerance = echoes || options.has("T") ? TOLERANCE : LOOK_LOCKER_TOLERANCE;
+    Shape grid = maps.shape().only(Axis.spatial());
+    if (options.has("r")) {
+      require(!options.has("T"), "-r with -T");
+      float divisor = InversionOptions.positive(options, "R", 2);
+      return new SplitSteps.Rule(
+          new MobaTerms(model.unknowns(), echoes, maps, owner).read(options.values("r")),
+          InversionOptions.positive(options, "u", 0.01f),
+          alpha ->
+              (int)
+                  Math.min(iterations, 10 * Math.pow(2, doublings((float) alpha, divisor, echoes))),
+          tolerance,
+          maps.shape().elements() + coils * grid.elements());
+    }
+    if (echoes) {
+      return new ConjugateSteps.Rule(iterations, tolerance, false)::plan;
     }
     int norm = options.integer("l", 1);
     float length = InversionOptions.positive(options, "s", 0.9f);
     require((norm == 1 || norm == 2) && length < 1, "these values of -l and -s");
     float weight = InversionOptions.notNegative(options, "l1val", 1);
-    return inversion.inner(
-        new ProximalSteps.Rule(
-            maps,
-            norm == 1 ? Priors.wavelet(weight).jointly(Axis.COEFFICIENT) : null,
-            iterations,
-            options.has("T") ? TOLERANCE : LOOK_LOCKER_TOLERANCE,
-            length,
-            new MobaNoise(grid, support)));
+    return new ProximalSteps.Rule(
+        maps.shape(),
+        norm == 1 ? Priors.wavelet(weight).jointly(Axis.COEFFICIENT) : null,
+        iterations,
+        tolerance,
+        length,
+        new MobaNoise(grid, support));
+  }
+
+  /** How often ADMM's first budget has doubled at an α, in BART's single precision. */
+  private static double doublings(float alpha, float divisor, boolean echoes) {
+    float logarithm = (float) Math.log((float) (1.0 / alpha));
+    return echoes ? logarithm : Math.ceil(logarithm / (float) Math.log(divisor));
   }
 
   private static Schedule schedule(BartOptions options) throws NotCovered {
@@ -123,7 +159,8 @@ final class MobaPath implements FastPath {
     if (!options.has("no_alpha_min_exp_decay")) {
       return new Schedule(1, divisor, least, 0);
     }
-    return new Schedule(1, divisor, 0, options.has("G") ? 0 : least); // -G's loop has no floor.
+    // The loop around conjugate gradients has no floor.
+    return new Schedule(1, divisor, 0, options.has("G") && !options.has("r") ? 0 : least);
   }
 
   private static double[] times(ComplexArray array, Shape kspace) throws NotCovered {

@@ -8,6 +8,7 @@ import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.fft.Fft;
+import io.github.bartj.fft.NufftPolicy;
 import io.github.bartj.newton.GridSamples;
 import io.github.bartj.newton.PathSamples;
 import io.github.bartj.newton.Scaling;
@@ -65,12 +66,10 @@ final class MobaSamples {
       throws NotCovered {
     float oversampling = InversionOptions.positive(options, "o", 1);
     Shape matrix =
-        options.has("img_dims")
-            ? options.sizes("img_dims", 1)
-            : samples.trajectory(oversampling).matrix();
+        options.has("img_dims") ? options.sizes("img_dims", 1) : samples.matrix(oversampling);
     Shape grid = PathSamples.gridFor(matrix);
     PathSamples spokes =
-        samples.on(grid, samples.trajectory(2 * oversampling), samples.pattern, false);
+        samples.on(grid, 2 * oversampling, samples.pattern, false, NufftPolicy.getDefault());
     // BART's transform is scaled for the whole grid.
     double share = (double) matrix.elements() / grid.elements();
     ComplexArray kspace = transform(samples.own(spokes.coilImages(grid)), Math.sqrt(share));

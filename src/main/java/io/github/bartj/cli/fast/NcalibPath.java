@@ -8,6 +8,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Workspace;
+import io.github.bartj.linop.Trajectory;
 import io.github.bartj.newton.Acquisition;
 import io.github.bartj.newton.ConjugateSteps;
 import io.github.bartj.newton.Estimate;
@@ -43,7 +44,7 @@ final class NcalibPath implements FastPath {
         new CommandSamples(options, operands, names.get(0), options.value("B"))) {
       require(!samples.repeats(), "a trajectory or pattern with fewer frames");
       require(samples.hasTrajectory() || !options.has("x"), "-x without a trajectory");
-      Shape sampled = samples.hasTrajectory() ? samples.trajectory(1).matrix() : samples.space();
+      Shape sampled = samples.hasTrajectory() ? samples.matrix(1) : samples.space();
       Shape full = options.has("x") ? options.sizes("x", 1) : sampled;
       require(Arrays.equals(full.axes(), sampled.axes()), "the sizes of -x");
       Shape region = options.sizes("r", REGION).only(full.axes());
@@ -134,10 +135,12 @@ final class NcalibPath implements FastPath {
 
   private static Acquisition spokes(CommandSamples samples, Shape region, Shape used)
       throws NotCovered {
-    ComplexArray inside = samples.own(samples.trajectory(1).inside(used));
-    ComplexArray weights = samples.own(ArrayMath.multiply(samples.pattern, inside));
-    PathSamples all =
-        samples.on(PathSamples.gridFor(region), samples.trajectory(2), weights, false);
+    ComplexArray weights;
+    try (Trajectory path = samples.trajectory(1);
+        ComplexArray inside = path.inside(used)) {
+      weights = samples.own(ArrayMath.multiply(samples.pattern, inside));
+    }
+    PathSamples all = samples.on(PathSamples.gridFor(region), 2, weights, false);
     // The ends of the readouts, which are most of them, need not be gridded at all.
     Axis[] others = weights.shape().without(Axis.PHASE1).axes();
     float[] energy = samples.own(ArrayMath.rss(weights, others)).magnitudes();

@@ -99,10 +99,10 @@ final class NlinvPath implements FastPath {
           gridded ? InversionOptions.halved(grid) : grid,
           InversionOptions.oversampled(grid, options.real("sens-os", 1)));
     }
-    Shape matrix = NufftPath.matrix(options, samples.trajectory(1));
+    Shape matrix = options.has("x") ? options.sizes("x", 1) : samples.matrix(1);
     Shape twice = PathSamples.gridFor(matrix);
     boolean gridded = options.has("psf-based") || options.has("f");
-    PathSamples spokes = samples.on(twice, samples.trajectory(2), samples.pattern, !gridded);
+    PathSamples spokes = samples.on(twice, 2, samples.pattern, !gridded);
     if (gridded) {
       requireNone(options, "p", "B", "real-time", "fast");
       Shape support = InversionOptions.support(options, twice, 0.5f);

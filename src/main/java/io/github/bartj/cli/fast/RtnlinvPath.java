@@ -35,10 +35,10 @@ final class RtnlinvPath implements FastPath {
       Acquisition acquisition;
       Shape grid = samples.space();
       if (samples.hasTrajectory()) {
-        Trajectory path = samples.trajectory(2);
+        Trajectory path = samples.own(samples.trajectory(2));
         require(path.samples().size(Axis.TIME) == frames, "a trajectory with fewer frames");
         grid = options.has("x") ? options.sizes("x", 1) : gridFor(path);
-        acquisition = samples.on(grid, path, samples.pattern, false);
+        acquisition = samples.on(grid, 2, samples.pattern, false);
       } else {
         require(samples.pattern.shape().without(Axis.TIME).equals(grid), "this pattern's shape");
         acquisition = new GridSamples(samples.kspace, samples.pattern, null, true);

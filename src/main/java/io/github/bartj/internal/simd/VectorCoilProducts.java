@@ -3,6 +3,7 @@ package io.github.bartj.internal.simd;
 import static io.github.bartj.internal.kernel.CoilConvolutions.MAPS_AXIS;
 
 import io.github.bartj.internal.kernel.CoilProducts;
+import io.github.bartj.internal.memory.Raw;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.internal.parallel.Pool;
@@ -24,6 +25,12 @@ public final class VectorCoilProducts implements CoilProducts {
 
   /** An image is held as <em>pieces</em>, each of which is one lane block for each set. */
   private static final class Coils implements Plan {
+    /** Below this many coils, their frames are cut into shares, so that more threads have work. */
+    private static final int ENOUGH_TASKS = 12;
+
+    /** Each share expands its coil anew, which costs about half of one group. */
+    private static final int LEAST_SHARE = 6;
+
     private final Layout layout;
     private final Strips strips;
     private final Strips coilImage;
@@ -32,6 +39,9 @@ public final class VectorCoilProducts implements CoilProducts {
     private final @Nullable PackedJacobian jacobian;
     private final int[][] groupsOf;
     private final int[] inOrder;
+    private final int shares;
+    private final long setBandsBytes;
+    private final long partialBands;
     private final int pieces;
     private final long pieceBytes;
     private final long imageBytes;
@@ -45,6 +55,7 @@ public final class VectorCoilProducts implements CoilProducts {
     private final Pool.Task packPoint;
     private final Pool.Task packSteps;
     private final Pool.Task throughCoil;
+    private final Pool.Task sumShares = (_, _) -> sumShares();
     private final Pool.Task unpackSteps;
 
     // The pass that is running.
@@ -75,10 +86,14 @@ public final class VectorCoilProducts implements CoilProducts {
       pieces = strips.count * strips.lines;
       pieceBytes = strips.sets * strips.lineBytes;
       imageBytes = pieces * pieceBytes;
-      squares = new double[groupsOf.length * layout.coils()];
+      int coils = groupsOf.length * layout.coils();
+      shares = Math.clamp(groupsOf[0].length / LEAST_SHARE, 1, Math.ceilDiv(ENOUGH_TASKS, coils));
+      squares = new double[coils * shares];
+      setBandsBytes = bands.bandBytes * strips.sets * coils;
+      partialBands = shares > 1 ? owner.allocate(shares * setBandsBytes) : 0;
       images = owner.allocate(imageBytes * strips.problems);
       steps = owner.allocate(imageBytes * strips.problems);
-      maps = owner.allocate(imageBytes * squares.length);
+      maps = owner.allocate(imageBytes * coils);
       filtered = owner.allocate(imageBytes / strips.sets * strips.problems * layout.coils());
       int threads = Pool.workersFor(4 * strips.elements() * layout.coils());
       workers = new Worker[Math.min(squares.length, threads)];
@@ -122,7 +137,18 @@ public final class VectorCoilProducts implements CoilProducts {
       int tasks = jacobian == null ? strips.problems * pieces : pieces;
       Pool.run(moving ? 0 : tasks, workers.length, packSteps);
       Pool.run(squares.length, workers.length, throughCoil);
+      Pool.run(shares > 1 ? 1 : 0, 1, sumShares);
       Pool.run(tasks, workers.length, unpackSteps);
+    }
+
+    private void sumShares() {
+      for (long at = 0; at < setBandsBytes; at += Float.BYTES) {
+        float sum = 0;
+        for (int share = 0; share < shares; share++) {
+          sum += Raw.getFloat(partialBands + share * setBandsBytes + at);
+        }
+        Raw.setFloat(givenBands + at, sum);
+      }
     }
 
     private void packPoint(int frame, int piece) {
@@ -162,6 +188,7 @@ public final class VectorCoilProducts implements CoilProducts {
       private final long sum;
       private final long pitch;
       private int task;
+      private int map;
       private int firstFrame;
       private boolean first;
       private boolean last;
@@ -179,26 +206,34 @@ public final class VectorCoilProducts implements CoilProducts {
 
       void throughCoil(int newTask) {
         task = newTask;
+        map = task / shares;
+        int share = task % shares;
         squares[task] = 0;
         for (int set = 0; set < strips.sets; set++) {
           bands.toHybrid(hybrid(set, 0), givenBands + bandOffset(set), room);
         }
-        int[] groups = groupsOf[task / layout.coils()];
-        for (int i = 0; i < groups.length; i++) {
-          first = i == 0;
-          last = i == groups.length - 1;
+        int[] groups = groupsOf[map / layout.coils()];
+        int from = groups.length * share / shares;
+        int to = groups.length * (share + 1) / shares;
+        for (int i = from; i < to; i++) {
+          first = i == from;
+          last = i == to - 1;
           firstFrame = groups[i] * layout.coupled();
           runner.run(layout.spectrumOf()[groups[i]]);
         }
         for (int set = 0; set < strips.sets; set++) {
-          bands.fromHybrid(givenBands + bandOffset(set), hybrid(set, 0), room);
+          bands.fromHybrid(
+              (shares > 1 ? partialBands + share * setBandsBytes : givenBands) + bandOffset(set),
+              hybrid(set, 0),
+              room);
         }
       }
 
       @Override
       public void read(int member, int piece, long block) {
-        long map = at(maps, task, piece);
-        long expanded = moving ? map : change + piece * pitch;
+        long point = at(maps, map, piece);
+        // Of the shares of a coil, only the first keeps its map.
+        long expanded = moving && task % shares == 0 ? point : change + piece * pitch;
         long image = at(images, firstFrame + member, piece);
         long step = at(steps, firstFrame + member, piece);
         for (int set = 0; set < strips.sets; set++) {
@@ -207,10 +242,10 @@ public final class VectorCoilProducts implements CoilProducts {
             bands.toImage(expanded + to, hybrid(set, piece), room);
           }
           if (moving) {
-            LaneProducts.expand(block, map + to, image + to, strips.length, set > 0);
+            LaneProducts.expand(block, expanded + to, image + to, strips.length, set > 0);
           } else {
             LaneProducts.expandTwo(
-                block, map + to, step + to, expanded + to, image + to, strips.length, set > 0);
+                block, point + to, step + to, expanded + to, image + to, strips.length, set > 0);
           }
         }
       }
@@ -218,7 +253,7 @@ public final class VectorCoilProducts implements CoilProducts {
       @Override
       public void write(int member, int piece, long block, int[] positions) {
         int frame = firstFrame + member;
-        int coil = task % layout.coils();
+        int coil = map % layout.coils();
         long kept = filtered(frame, coil, piece);
         if (moving) {
           long index = (long) frame * layout.coils() + coil;
@@ -274,12 +309,12 @@ public final class VectorCoilProducts implements CoilProducts {
       }
 
       private void sumCoils(int frame, int piece) {
-        long map = at(maps, layout.mapsOf()[frame / layout.coupled()] * layout.coils(), piece);
+        long point = at(maps, layout.mapsOf()[frame / layout.coupled()] * layout.coils(), piece);
         LaneMoves.pad(spare, 0, strips.sets * strips.length);
-        for (int coil = 0; coil < layout.coils(); coil++, map += imageBytes) {
+        for (int coil = 0; coil < layout.coils(); coil++, point += imageBytes) {
           for (long to = 0; to < pieceBytes; to += strips.lineBytes) {
             LaneProducts.reduce(
-                spare + to, map + to, filtered(frame, coil, piece), inOrder, strips.length);
+                spare + to, point + to, filtered(frame, coil, piece), inOrder, strips.length);
           }
         }
       }
@@ -289,8 +324,8 @@ public final class VectorCoilProducts implements CoilProducts {
       }
 
       private long bandOffset(int set) {
-        long frame = task / layout.coils();
-        return ((frame * strips.sets + set) * layout.coils() + task % layout.coils())
+        long frame = map / layout.coils();
+        return ((frame * strips.sets + set) * layout.coils() + map % layout.coils())
             * bands.bandBytes;
       }
     }

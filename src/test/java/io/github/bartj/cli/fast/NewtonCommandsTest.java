@@ -7,11 +7,14 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.bart.Bart;
 import io.github.bartj.cli.Route;
 import io.github.bartj.cli.Router;
+import io.github.bartj.fft.NufftPolicy;
 import io.github.bartj.testing.BartExecutable;
+import io.github.bartj.testing.Devices;
 import io.github.bartj.testing.Routed;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -126,7 +129,7 @@ class NewtonCommandsTest {
   private static void assertAgrees(double tolerance, String line) {
     String both = template(line) + " {out} {out}";
     try (BartExecutable.Result expected = BartExecutable.run(both, inputs(line));
-        Bart.Result found = Routed.run(both, inputs(line))) {
+        Bart.Result found = NufftPolicy.CALIBRATION.call(() -> Routed.run(both, inputs(line)))) {
       for (int i = 0; i < 2; i++) {
         assertThat(ArrayMath.nrmse(expected.outputs().get(i), found.output(i)))
             .as("output %d", i)
@@ -155,11 +158,39 @@ class NewtonCommandsTest {
         "moba -L -l2 -i4 -C20 -B0.3 -f0.9 --scale_data=2 --other pinit=1:1:2,pscale=1:2 irOdd ti",
         "moba -T -i4 -C20 -R3 -s0.8 --l1val 0.5 --temporal_damping 0.5 --scale_data=2 se te",
         "moba -G -m3 -i4 -C10 -b88:0.1 --temporal_damping 0.9 gre te",
+        "moba -L -i4 -C12 -rT:3:64:0.01 -u2 --scale_data=2 irNoisy ti",
+        "moba -G -i4 -C12 -R3 -rQ:1 -rS:0 -rW:3:64:0.01 -u0.5 -b88:0.1 --temporal_damping 0.9 gre te",
         "moba -G -m0 -i4 -C10 -b0:0.5 --fat_spec_0 --temporal_damping 0.9 gre ms",
         "moba -G -m2 -i4 -C10 -b20:0.2 --temporal_damping 0.9 gre te"
       })
   void cartesianDataAgrees(String line) {
     assertAgrees(1e-4, line);
+  }
+
+  /** Twelve frames are cut into shares. */
+  @Test
+  void aLongSeriesAgrees() {
+    make("long", "join 5 irNoisy se");
+    make("steps", "index 5 12");
+    assertAgrees(1e-4, "moba -L -i3 -C10 --scale_data=2 long steps");
+  }
+
+  /** A device has only the composition from primitives. */
+  @Devices.BesidesHost
+  void theyRunWhereTheirArraysAre(Device device) {
+    for (String line :
+        List.of(
+            "rtnlinv -i3 -x64:64:1 -t path movie",
+            "ncalib -i3 -r24 -B basis -t irPath ir",
+            "moba -L -i2 -C5 --scale_data=2 irNoisy ti",
+            "moba -G -i3 -C5 -b88:0.1 --temporal_damping 0.9 gre te")) {
+      ComplexArray[] there =
+          Stream.of(inputs(line)).map(input -> input.to(device)).toArray(ComplexArray[]::new);
+      try (Bart.Result expected = Routed.run(template(line) + " {out}", inputs(line));
+          Bart.Result found = Routed.run(template(line) + " {out}", there)) {
+        Devices.assertAgrees(expected.output(), found.output(), device, 1e-4);
+      }
+    }
   }
 
   /** The executable writes NaN. */
