@@ -22,6 +22,9 @@ struct watch {
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct watch* _Atomic newest;
 
+/* Keeps the count of opened pieces true. Its holders touch no mapping, so the handler cannot interrupt one. */
+static pthread_mutex_t paging = PTHREAD_MUTEX_INITIALIZER;
+
 int64_t bartj_watch_mapping(int64_t start, int64_t bytes) {
   pthread_mutex_lock(&mutex);
   if (!newest)
@@ -54,10 +57,12 @@ void bartj_watch_budget(int64_t handle, int64_t budget, int64_t piece) {
   bool first = !watch->piece;
   if (first)
     faults_keep(SIGSEGV);
+  pthread_mutex_lock(&paging);
   watch->budget = budget;
   watch->piece = piece;
   if (first || watch->opened > budget)
     close_all(watch);
+  pthread_mutex_unlock(&paging);
 }
 
 static bool open_piece(struct watch* watch, int64_t address) {
@@ -65,14 +70,16 @@ static bool open_piece(struct watch* watch, int64_t address) {
   int64_t offset = (address - watch->start) / piece * piece;
   void* start = (void*)(watch->start + offset);
   size_t bytes = (size_t)(watch->bytes - offset < piece ? watch->bytes - offset : piece);
+  pthread_mutex_lock(&paging);
   /* Scattered pieces can also use up the number of mappings that a process may have. */
-  if (watch->opened + piece > watch->budget || mprotect(start, bytes, PROT_READ | PROT_WRITE) != 0) {
+  bool open = watch->opened + piece <= watch->budget && mprotect(start, bytes, PROT_READ | PROT_WRITE) == 0;
+  if (!open) {
     close_all(watch);
-    if (mprotect(start, bytes, PROT_READ | PROT_WRITE) != 0)
-      return false;
+    open = mprotect(start, bytes, PROT_READ | PROT_WRITE) == 0;
   }
   watch->opened += piece;
-  return true;
+  pthread_mutex_unlock(&paging);
+  return open;
 }
 
 static bool replace_lost_pages(struct watch* watch, int64_t page) {

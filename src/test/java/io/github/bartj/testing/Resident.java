@@ -12,8 +12,8 @@ import java.nio.file.Path;
 public final class Resident {
   private static final String STEADY = "bartj.steady";
 
-  /** Twice what the compiler has been seen to take. */
-  private static final long MALLOC_BYTES = 64 << 20;
+  /** About three times what the compiler has been seen to take. */
+  private static final long MALLOC_BYTES = 96 << 20;
 
   private Resident() {}
 
