@@ -1,17 +1,19 @@
 package io.github.bartj.array;
 
+import static io.github.bartj.array.Operation.resultOf;
+
 import io.github.bartj.internal.kernel.Primitives;
 import io.github.bartj.internal.kernel.Primitives.Function;
 import io.github.bartj.internal.kernel.Squares;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
-import java.util.Arrays;
 
 /**
- * Arithmetic on arrays. An input repeats along its axes of size 1.
+ * Arithmetic on arrays. An input repeats along its axes of size 1. See also {@link Comparisons},
+ * {@link Statistics} and {@link Matrices}.
  *
- * <p>A method whose first parameter is {@code out} writes there, returns it and allocates nothing;
- * {@code out} may be one of the inputs. Every other method that returns an array returns a new one.
+ * <p>A method whose first parameter is {@code out} writes there and returns it; {@code out} may be
+ * one of the inputs. Every other method that returns an array returns a new one.
  */
 public final class ArrayMath {
   private static final Function[] FUNCTIONS = Function.values();
@@ -24,14 +26,41 @@ public final class ArrayMath {
     return Operation.write(out, x, y, a, b, (p, o, u, v, s, t) -> p.combine(o, s, u, t, v));
   }
 
+  /** Returns a x + b y. */
+  public static ComplexArray combine(double a, ComplexArray x, double b, ComplexArray y) {
+    return combine(resultOf(x, y), a, x, b, y);
+  }
+
+  /** Sets out to x + y. */
+  public static ComplexArray add(ComplexArray out, ComplexArray x, ComplexArray y) {
+    return combine(out, 1, x, 1, y);
+  }
+
   /** Returns x + y. */
   public static ComplexArray add(ComplexArray x, ComplexArray y) {
-    return combine(resultOf(x, y), 1, x, 1, y);
+    return add(resultOf(x, y), x, y);
+  }
+
+  /** Sets out to x plus a number. */
+  public static ComplexArray add(ComplexArray out, ComplexArray x, double number) {
+    try (ComplexArray y = Operation.constant(x, number)) {
+      return add(out, x, y);
+    }
+  }
+
+  /** Returns x plus a number. */
+  public static ComplexArray add(ComplexArray x, double number) {
+    return add(resultOf(x, x), x, number);
+  }
+
+  /** Sets out to x - y. */
+  public static ComplexArray subtract(ComplexArray out, ComplexArray x, ComplexArray y) {
+    return combine(out, 1, x, -1, y);
   }
 
   /** Returns x - y. */
   public static ComplexArray subtract(ComplexArray x, ComplexArray y) {
-    return combine(resultOf(x, y), 1, x, -1, y);
+    return subtract(resultOf(x, y), x, y);
   }
 
   /** Sets out = factor x. */
@@ -49,9 +78,14 @@ public final class ArrayMath {
     return scale(resultOf(x, x), x, factor);
   }
 
+  /** Returns factor x. */
+  public static ComplexArray scale(ComplexArray x, Complex factor) {
+    return scale(resultOf(x, x), x, factor);
+  }
+
   /** Sets out = x y, summed over the axes along which only {@code out} has size 1. */
   public static ComplexArray multiply(ComplexArray out, ComplexArray x, ComplexArray y) {
-    return product(out, x, y, false);
+    return Products.set(out, x, y, false);
   }
 
   /** Returns x y, element by element. */
@@ -61,37 +95,51 @@ public final class ArrayMath {
 
   /** Sets out = x conj(y), summed over the axes along which only {@code out} has size 1. */
   public static ComplexArray multiplyConjugate(ComplexArray out, ComplexArray x, ComplexArray y) {
-    return product(out, x, y, true);
+    return Products.set(out, x, y, true);
+  }
+
+  /** Returns x conj(y), element by element. */
+  public static ComplexArray multiplyConjugate(ComplexArray x, ComplexArray y) {
+    return multiplyConjugate(resultOf(x, y), x, y);
   }
 
   /** Adds x y, or x conj(y), summed over the axes along which only {@code out} has size 1. */
   public static ComplexArray multiplyAdd(
       ComplexArray out, ComplexArray x, ComplexArray y, boolean conjugateY) {
-    if (sums(out, x, y) && (overlap(out, x) || overlap(out, y))) {
-      throw new IllegalArgumentException("a sum cannot be written over its own terms");
-    }
-    return Operation.update(
-        out, x, y, conjugateY ? 1 : 0, 0, (p, o, u, v, c, _) -> p.multiplyAdd(o, u, v, c != 0));
+    return Products.add(out, x, y, conjugateY);
   }
 
-  /** Returns x / y, element by element, and 0 where y is 0. */
+  /** Sets out to x / y, and 0 where y is 0. */
+  public static ComplexArray divide(ComplexArray out, ComplexArray x, ComplexArray y) {
+    return Products.divide(out, x, y);
+  }
+
+  /** Returns x / y, and 0 where y is 0. */
   public static ComplexArray divide(ComplexArray x, ComplexArray y) {
-    try (ComplexArray inverse = reciprocal(resultOf(y, y), y)) {
-      return multiply(x, inverse);
-    }
+    return divide(resultOf(x, y), x, y);
   }
 
-  /** Sets out = 1 / x, and 0 where x is 0. */
+  /** Sets out to 1 / x, and 0 where x is 0. */
   public static ComplexArray reciprocal(ComplexArray out, ComplexArray x) {
     return apply(out, x, Function.RECIPROCAL);
   }
 
-  /** Sets out = conj(x). */
+  /** Returns 1 / x, and 0 where x is 0. */
+  public static ComplexArray reciprocal(ComplexArray x) {
+    return reciprocal(resultOf(x, x), x);
+  }
+
+  /** Sets out to conj(x). */
   public static ComplexArray conjugate(ComplexArray out, ComplexArray x) {
     return apply(out, x, Function.CONJUGATE);
   }
 
-  /** Sets out = |x|. */
+  /** Returns conj(x). */
+  public static ComplexArray conjugate(ComplexArray x) {
+    return conjugate(resultOf(x, x), x);
+  }
+
+  /** Sets out to |x|. */
   public static ComplexArray abs(ComplexArray out, ComplexArray x) {
     return apply(out, x, Function.MAGNITUDE);
   }
@@ -101,9 +149,34 @@ public final class ArrayMath {
     return abs(resultOf(x, x), x);
   }
 
+  /** Sets out to the phase in radians, above -π and up to π, and 0 where x is 0. */
+  public static ComplexArray phase(ComplexArray out, ComplexArray x) {
+    return apply(out, x, Function.PHASE);
+  }
+
+  /** Returns the phase in radians, above -π and up to π, and 0 where x is 0. */
+  public static ComplexArray phase(ComplexArray x) {
+    return phase(resultOf(x, x), x);
+  }
+
   /** Sets out to the real part of x. */
   public static ComplexArray real(ComplexArray out, ComplexArray x) {
     return apply(out, x, Function.REAL_PART);
+  }
+
+  /** Returns the real part of x. */
+  public static ComplexArray real(ComplexArray x) {
+    return real(resultOf(x, x), x);
+  }
+
+  /** Sets out to the imaginary part of x, as a real number. */
+  public static ComplexArray imaginary(ComplexArray out, ComplexArray x) {
+    return apply(out, x, Function.IMAGINARY_PART);
+  }
+
+  /** Returns the imaginary part of x, as a real number. */
+  public static ComplexArray imaginary(ComplexArray x) {
+    return imaginary(resultOf(x, x), x);
   }
 
   /** Sets out to the square root of the real part of x, which must not be negative. */
@@ -111,9 +184,29 @@ public final class ArrayMath {
     return apply(out, x, Function.REAL_ROOT);
   }
 
-  /** Sets out = exp(x). */
+  /** Returns the square root of the real part of x, which must not be negative. */
+  public static ComplexArray sqrt(ComplexArray x) {
+    return sqrt(resultOf(x, x), x);
+  }
+
+  /** Sets out to exp(x). */
   public static ComplexArray exp(ComplexArray out, ComplexArray x) {
     return apply(out, x, Function.EXPONENTIAL);
+  }
+
+  /** Returns exp(x). */
+  public static ComplexArray exp(ComplexArray x) {
+    return exp(resultOf(x, x), x);
+  }
+
+  /** Sets out to log |x| + i phase(x), and 0 where x is 0. */
+  public static ComplexArray log(ComplexArray out, ComplexArray x) {
+    return apply(out, x, Function.LOGARITHM);
+  }
+
+  /** Returns log |x| + i phase(x), and 0 where x is 0. */
+  public static ComplexArray log(ComplexArray x) {
+    return log(resultOf(x, x), x);
   }
 
   /** Sets out to x with each negative real or imaginary part replaced by 0. */
@@ -121,9 +214,29 @@ public final class ArrayMath {
     return apply(out, x, Function.POSITIVE_PARTS);
   }
 
-  /** Sets out to 1 where x is not 0, and to 0 elsewhere. */
+  /** Returns x with each negative real or imaginary part replaced by 0. */
+  public static ComplexArray positive(ComplexArray x) {
+    return positive(resultOf(x, x), x);
+  }
+
+  /** Sets out to 1 where x is not 0, and 0 elsewhere. */
   public static ComplexArray nonZero(ComplexArray out, ComplexArray x) {
     return apply(out, x, Function.INDICATOR);
+  }
+
+  /** Returns 1 where x is not 0, and 0 elsewhere. */
+  public static ComplexArray nonZero(ComplexArray x) {
+    return nonZero(resultOf(x, x), x);
+  }
+
+  /** Sets out to exp(exponent log x). Every power of 0 is 0, except that 0⁰ is 1. */
+  public static ComplexArray power(ComplexArray out, ComplexArray x, double exponent) {
+    return Exponents.raise(out, x, exponent);
+  }
+
+  /** Returns exp(exponent log x). Every power of 0 is 0, except that 0⁰ is 1. */
+  public static ComplexArray power(ComplexArray x, double exponent) {
+    return power(resultOf(x, x), x, exponent);
   }
 
   /** Sets out to x with its magnitude lowered by the threshold, but not below 0. */
@@ -138,47 +251,51 @@ public final class ArrayMath {
     return factor == 1 ? out : scale(out, out, 1 / factor);
   }
 
+  /** Returns x with its magnitude lowered by the threshold, but not below 0. */
+  public static ComplexArray softThreshold(ComplexArray x, double threshold) {
+    return softThreshold(resultOf(x, x), x, threshold);
+  }
+
+  /** Sets out to the sum of x along the axes where only {@code out} has size 1. */
+  public static ComplexArray sum(ComplexArray out, ComplexArray x) {
+    try (ComplexArray one = Operation.constant(x, 1)) {
+      return multiply(out, x, one);
+    }
+  }
+
   /** Returns the sum along the given axes, which are left with size 1. */
   public static ComplexArray sum(ComplexArray x, Axis... axes) {
-    try (ComplexArray one = resultOf(x, Shape.of()).fill(1, 0)) {
-      return multiply(x.like(x.shape().without(axes)), x, one);
-    }
+    return sum(resultOf(x, x.shape().without(axes)), x);
+  }
+
+  /** Sets out to the root of the sum of squared magnitudes, along the axes where it has size 1. */
+  public static ComplexArray rss(ComplexArray out, ComplexArray x) {
+    return AlongAxes.rss(out, x);
   }
 
   /** Returns the root of the sum of squared magnitudes along the given axes. */
   public static ComplexArray rss(ComplexArray x, Axis... axes) {
-    ComplexArray out = resultOf(x, x.shape().without(axes));
-    sqrt(out, multiplyConjugate(out, x, x));
-    double factor =
-        Squares.areSafe(norm(out) / Math.sqrt((double) x.shape().elements())) ? 1 : rescaling(x);
-    if (factor == 1) {
-      return out;
-    }
-    try (out;
-        ComplexArray scaled = scale(x, factor)) {
-      return scale(out, sqrt(out, multiplyConjugate(out, scaled, scaled)), 1 / factor).share();
-    }
+    return rss(resultOf(x, x.shape().without(axes)), x);
+  }
+
+  /** Sets out to x cropped or padded with zeros about its centre, at half of each size. */
+  public static ComplexArray resize(ComplexArray out, ComplexArray x) {
+    return AlongAxes.resize(out, x);
   }
 
   /** Returns x cropped or padded with zeros about its centre, which is at half of each size. */
   public static ComplexArray resize(ComplexArray x, Shape shape) {
-    long[] common = shape.sizes();
-    Arrays.setAll(common, axis -> Math.min(common[axis], x.shape().size(axis)));
-    ComplexArray out = resultOf(x, shape).fill(0, 0);
-    out.centre(Shape.of(common)).copyFrom(x.centre(Shape.of(common)));
-    return out;
+    return resize(resultOf(x, shape), x);
+  }
+
+  /** Sets out to x shifted circularly along an axis: the element at 0 moves to {@code shift}. */
+  public static ComplexArray roll(ComplexArray out, ComplexArray x, Axis axis, long shift) {
+    return AlongAxes.roll(out, x, axis, shift);
   }
 
   /** Returns x shifted circularly along an axis: the element at 0 moves to {@code shift}. */
   public static ComplexArray roll(ComplexArray x, Axis axis, long shift) {
-    long size = x.size(axis);
-    long wrapped = Math.floorMod(shift, size);
-    ComplexArray out = resultOf(x, x);
-    out.range(axis, wrapped, size).copyFrom(x.range(axis, 0, size - wrapped));
-    if (wrapped > 0) {
-      out.range(axis, 0, wrapped).copyFrom(x.range(axis, size - wrapped, size));
-    }
-    return out;
+    return roll(resultOf(x, x), x, axis, shift);
   }
 
   /** Returns a view with size 1 along each axis along which the elements do not change. */
@@ -231,18 +348,7 @@ public final class ArrayMath {
 
   /** Throws, giving the index, if an element is infinite or not a number. */
   public static void requireFinite(ComplexArray x, String name) {
-    if (!Double.isFinite(realDot(x, x))) {
-      long[] index = firstNotFinite(x);
-      Complex value = elementAt(x, index);
-      throw new IllegalArgumentException(
-          name
-              + " is not finite: "
-              + (float) value.real()
-              + " + "
-              + (float) value.imaginary()
-              + "i at index "
-              + Arrays.toString(index));
-    }
+    NonFinite.refuse(x, name);
   }
 
   static ComplexArray fill(ComplexArray out, double real, double imaginary) {
@@ -251,78 +357,6 @@ public final class ArrayMath {
 
   static ComplexArray copy(ComplexArray out, ComplexArray x) {
     return Operation.write(out, x, x, 0, 0, (p, o, u, _, _, _) -> p.copy(o, u));
-  }
-
-  private static Complex elementAt(ComplexArray x, long[] index) {
-    ComplexArray one = x;
-    for (int axis = 0; axis < index.length; axis++) {
-      one = one.slice(Axis.of(axis), index[axis]);
-    }
-    float[] parts = one.toFloatArray();
-    return new Complex(parts[0], parts[1]);
-  }
-
-  /** Bisects each axis, last first, so the search costs about two passes. */
-  private static long[] firstNotFinite(ComplexArray x) {
-    long[] index = new long[x.shape().rank()];
-    ComplexArray suspect = x;
-    for (int position = index.length - 1; position >= 0; position--) {
-      Axis axis = Axis.of(position);
-      while (suspect.size(axis) > 1) {
-        long half = suspect.size(axis) / 2;
-        ComplexArray lower = suspect.range(axis, 0, half);
-        boolean above = Double.isFinite(realDot(lower, lower));
-        index[position] += above ? half : 0;
-        suspect = above ? suspect.range(axis, half, suspect.size(axis)) : lower;
-      }
-    }
-    return index;
-  }
-
-  private static ComplexArray product(
-      ComplexArray out, ComplexArray x, ComplexArray y, boolean conjugateY) {
-    if (!sums(out, x, y)) {
-      return Operation.update(
-          out, x, y, conjugateY ? 1 : 0, 0, (p, o, u, v, c, _) -> p.multiply(o, u, v, c != 0));
-    }
-    if (overlap(out, x) || overlap(out, y)) {
-      try (ComplexArray apart = product(out.like(out.shape()), x, y, conjugateY)) {
-        return out.copyFrom(apart);
-      }
-    }
-    Operation.requireUsable(x, y);
-    Operation.requireUsable(out, x);
-    return multiplyAdd(out.fill(0, 0), x, y, conjugateY);
-  }
-
-  /** Checks the shapes of a product, and tells whether it is summed along any axis. */
-  private static boolean sums(ComplexArray out, ComplexArray x, ComplexArray y) {
-    boolean sums = false;
-    for (int axis = 0; axis < View.AXES; axis++) {
-      long kept = View.of(out).size(axis);
-      long first = View.of(x).size(axis);
-      long second = View.of(y).size(axis);
-      long size = Math.max(kept, Math.max(first, second));
-      if ((kept != 1 && kept != size)
-          || (first != 1 && first != size)
-          || (second != 1 && second != size)) {
-        throw new IllegalArgumentException(
-            "cannot multiply "
-                + x.shape()
-                + " by "
-                + y.shape()
-                + " into "
-                + out.shape()
-                + ": they differ along "
-                + Axis.of(axis).describe());
-      }
-      sums |= kept < size;
-    }
-    return sums;
-  }
-
-  private static boolean overlap(ComplexArray x, ComplexArray y) {
-    return View.of(x).overlaps(View.of(y));
   }
 
   private static ComplexArray apply(ComplexArray out, ComplexArray x, Function function) {
@@ -335,17 +369,7 @@ public final class ArrayMath {
     p.scale(out, x, real, imaginary);
   }
 
-  private static ComplexArray resultOf(ComplexArray x, ComplexArray y) {
-    Operation.requireUsable(x, y);
-    return x.like(x.shape().broadcast(y.shape()));
-  }
-
-  private static ComplexArray resultOf(ComplexArray x, Shape shape) {
-    Operation.requireUsable(x, x);
-    return x.like(shape);
-  }
-
-  private static double rescaling(ComplexArray x) {
+  static double rescaling(ComplexArray x) {
     return Squares.rescaling(norm(x), x.shape().elements());
   }
 }

@@ -61,6 +61,27 @@ interface Operation {
     hold(View.of(x), View.of(x), View.of(y), 0, 0, (_, _, _, _, _, _) -> 0);
   }
 
+  static ComplexArray resultOf(ComplexArray x, ComplexArray y) {
+    requireUsable(x, y);
+    return x.like(x.shape().broadcast(y.shape()));
+  }
+
+  static ComplexArray resultOf(ComplexArray x, Shape shape) {
+    requireUsable(x, x);
+    return x.like(shape);
+  }
+
+  /** One number, where x lies. */
+  static ComplexArray constant(ComplexArray x, double value) {
+    return resultOf(x, Shape.of()).fill(value, 0);
+  }
+
+  /** The elements of x, for the caller to close, where writing the output leaves them alone. */
+  static ComplexArray apartFrom(ComplexArray out, ComplexArray x) {
+    requireUsable(out, x);
+    return View.of(out).overlaps(View.of(x)) ? x.copy() : x.share();
+  }
+
   private static boolean clashes(ComplexArray out, ComplexArray in) {
     return View.of(out).overlaps(View.of(in)) && !View.of(out).coincides(View.of(in));
   }

@@ -15,6 +15,12 @@ import java.lang.foreign.MemorySegment;
 public final class BartPrimitives implements Primitives {
   public static final Primitives INSTANCE = new BartPrimitives(new Calls() {});
 
+  /** The core numbers these after the primitives of its header, and then the relations in order. */
+  private static final int PHASE = bartj_h.BARTJ_SOFT_THRESHOLD() + 1;
+
+  private static final int LOGARITHM = PHASE + 1;
+  private static final int FIRST_RELATION = LOGARITHM + 1;
+
   private final Calls calls;
 
   /** The two entry points into a core: the host's, unless a device's driver gives its own. */
@@ -92,18 +98,30 @@ public final class BartPrimitives implements Primitives {
 
   @Override
   public void apply(View out, View x, Function function) {
+    boolean turned = function == Function.IMAGINARY_PART;
+    if (turned) {
+      scale(out, x, 0, -1);
+    }
     int primitive =
         switch (function) {
           case CONJUGATE -> bartj_h.BARTJ_CONJUGATE();
           case MAGNITUDE -> bartj_h.BARTJ_MAGNITUDE();
-          case REAL_PART -> bartj_h.BARTJ_REAL_PART();
+          case REAL_PART, IMAGINARY_PART -> bartj_h.BARTJ_REAL_PART();
           case REAL_ROOT -> bartj_h.BARTJ_REAL_ROOT();
           case RECIPROCAL -> bartj_h.BARTJ_RECIPROCAL();
           case EXPONENTIAL -> bartj_h.BARTJ_EXPONENTIAL();
           case POSITIVE_PARTS -> bartj_h.BARTJ_POSITIVE_PARTS();
           case INDICATOR -> bartj_h.BARTJ_INDICATOR();
+          case PHASE -> PHASE;
+          case LOGARITHM -> LOGARITHM;
         };
-    run(primitive, out, x, x, 0, 0);
+    View in = turned ? out : x;
+    run(primitive, out, in, in, 0, 0);
+  }
+
+  @Override
+  public void relate(View out, View x, View y, Relation relation) {
+    run(FIRST_RELATION + relation.ordinal(), out, x, y, 0, 0);
   }
 
   @Override

@@ -129,6 +129,18 @@ final class DevicePrimitives implements Primitives {
   }
 
   @Override
+  public void relate(View out, View x, View y, Relation relation) {
+    try (Workspace owner = new Workspace()) {
+      View second =
+          alike(out, y) && !out.coincides(y) ? y : Views.allocate(device, owner, out.sizes());
+      if (!second.coincides(y)) {
+        copy(second, y);
+      }
+      map(out, x, (to, from) -> bart.relate(to, from, second, relation));
+    }
+  }
+
+  @Override
   public void softThreshold(View out, View x, float threshold) {
     map(out, x, (to, from) -> bart.softThreshold(to, from, threshold));
   }

@@ -61,6 +61,11 @@ final class QueuedPrimitives implements Primitives {
   }
 
   @Override
+  public void relate(View out, View x, View y, Relation relation) {
+    queue(out, x, y, () -> bart.relate(out, x, y, relation));
+  }
+
+  @Override
   public void softThreshold(View out, View x, float threshold) {
     queue(out, x, x, () -> bart.softThreshold(out, x, threshold));
   }

@@ -23,7 +23,20 @@ public interface Primitives {
     /** The real and the imaginary part, each raised to 0 where it is negative. */
     POSITIVE_PARTS,
     /** 1 where x is not 0, else 0. */
-    INDICATOR
+    INDICATOR,
+    IMAGINARY_PART,
+    /** Above -π and up to π, with either zero taken as positive. */
+    PHASE,
+    /** log |x| + i phase, and 0 where x is 0. */
+    LOGARITHM
+  }
+
+  /** Functions of two real parts. Their imaginary part is 0, and a comparison gives 1 or 0. */
+  enum Relation {
+    MAXIMUM,
+    MINIMUM,
+    AT_MOST,
+    GREATER
   }
 
   void copy(View out, View x);
@@ -46,6 +59,8 @@ public interface Primitives {
   double realDot(View x, View y);
 
   void apply(View out, View x, Function function);
+
+  void relate(View out, View x, View y, Relation relation);
 
   /** out = x max(0, 1 - threshold / |x|), and 0 where x is 0. */
   void softThreshold(View out, View x, float threshold);

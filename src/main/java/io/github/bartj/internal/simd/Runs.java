@@ -14,7 +14,6 @@ import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromMemorySegment;
 
 import io.github.bartj.internal.memory.Raw;
-import io.github.bartj.internal.memory.View;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorOperators;
 
@@ -174,13 +173,35 @@ final class Runs {
     }
   }
 
-  /** Scalar, because the vector forms of these functions give other bits once compiled. */
-  static void exponential(long out, long x, int vectors) {
-    for (long at = 0; at < (long) vectors * BYTES; at += View.ELEMENT) {
-      double magnitude = Math.exp(Raw.getFloat(x + at));
-      double phase = Raw.getFloat(x + at + Float.BYTES);
-      Raw.setComplex(
-          out + at, (float) (magnitude * Math.cos(phase)), (float) (magnitude * Math.sin(phase)));
+  static void imaginaryPart(long out, long x, int vectors) {
+    for (int i = 0; i < vectors; i++) {
+      long at = (long) i * BYTES;
+      FloatVector swapped = fromMemorySegment(F, ALL, x + at, LE).rearrange(SWAP);
+      swapped.blend(0f, KEEP_REAL.eq(0f)).intoMemorySegment(ALL, out + at, LE);
+    }
+  }
+
+  /** Of the real parts. With a sign of -1 it is the minimum. */
+  static void maximum(long out, long x, long y, float sign, int vectors) {
+    for (int i = 0; i < vectors; i++) {
+      long at = (long) i * BYTES;
+      FloatVector u = fromMemorySegment(F, ALL, x + at, LE).mul(sign);
+      FloatVector larger = u.max(fromMemorySegment(F, ALL, y + at, LE).mul(sign)).mul(sign);
+      larger.blend(0f, KEEP_REAL.eq(0f)).intoMemorySegment(ALL, out + at, LE);
+    }
+  }
+
+  /** Writes 1 where x is less than y, and {@code ifEqual} where they are equal. */
+  static void less(long out, long x, long y, float ifEqual, int vectors) {
+    FloatVector equal = KEEP_REAL.mul(ifEqual);
+    for (int i = 0; i < vectors; i++) {
+      long at = (long) i * BYTES;
+      FloatVector u = fromMemorySegment(F, ALL, x + at, LE);
+      FloatVector v = fromMemorySegment(F, ALL, y + at, LE);
+      FloatVector.zero(F)
+          .blend(KEEP_REAL, u.lt(v))
+          .blend(equal, u.eq(v))
+          .intoMemorySegment(ALL, out + at, LE);
     }
   }
 

@@ -1,13 +1,10 @@
 package io.github.bartj.internal.simd;
 
-import static io.github.bartj.internal.simd.Lanes.CONJUGATE;
-
 import io.github.bartj.internal.kernel.Primitives;
 import io.github.bartj.internal.kernel.WaveletFilter;
 import io.github.bartj.internal.kernel.WaveletShrinkage;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.simd.ElementLoop.Output;
-import java.util.function.Function;
 
 /** The array primitives on vector kernels. */
 public final class VectorPrimitives implements Primitives {
@@ -60,11 +57,28 @@ public final class VectorPrimitives implements Primitives {
           case REAL_PART -> (o, u, _, _, _, n) -> Runs.scaleParts(o, u, 1, 0, n);
           case REAL_ROOT -> (o, u, _, _, _, n) -> Runs.realRoot(o, u, n);
           case RECIPROCAL -> (o, u, _, _, _, n) -> Runs.reciprocal(o, u, n);
-          case EXPONENTIAL -> (o, u, _, _, _, n) -> Runs.exponential(o, u, n);
+          case EXPONENTIAL ->
+              (o, u, _, _, _, n) -> PolarRows.run(o, u, n, 0, (r, _) -> r.exponential());
           case POSITIVE_PARTS -> (o, u, _, _, _, n) -> Runs.positiveParts(o, u, n);
           case INDICATOR -> (o, u, _, _, _, n) -> Runs.indicator(o, u, n);
+          case IMAGINARY_PART -> (o, u, _, _, _, n) -> Runs.imaginaryPart(o, u, n);
+          case PHASE -> (o, u, _, _, _, n) -> PolarRows.run(o, u, n, 0, (r, _) -> r.phase());
+          case LOGARITHM ->
+              (o, u, _, _, _, n) -> PolarRows.run(o, u, n, 0, (r, _) -> r.logarithm());
         };
     map(out, x, 0, 0, kernel);
+  }
+
+  @Override
+  public void relate(View out, View x, View y, Relation relation) {
+    Writer kernel =
+        switch (relation) {
+          case MAXIMUM -> (o, u, v, _, _, n) -> Runs.maximum(o, u, v, 1, n);
+          case MINIMUM -> (o, u, v, _, _, n) -> Runs.maximum(o, u, v, -1, n);
+          case AT_MOST -> (o, u, v, _, _, n) -> Runs.less(o, u, v, 1, n);
+          case GREATER -> (o, u, v, _, _, n) -> Runs.less(o, v, u, 0, n);
+        };
+    ElementLoop.run(Output.WRITTEN, out, 2, x, y, 0, 0, kernel);
   }
 
   @Override
@@ -78,12 +92,12 @@ public final class VectorPrimitives implements Primitives {
     return new VectorWavelet(this, sizes, axes, jointAxes, filter, true);
   }
 
-  private static void map(View out, View x, float a, float b, Writer kernel) {
+  static void map(View out, View x, float a, float b, Writer kernel) {
     ElementLoop.run(Output.WRITTEN, out, 1, x, x, a, b, kernel);
   }
 
   /** A kernel without a sum. */
-  private interface Writer extends ElementLoop.Kernel {
+  interface Writer extends ElementLoop.Kernel {
     void write(long out, long x, long y, float a, float b, int vectors);
 
     @Override
