@@ -235,6 +235,29 @@ public final class Operators {
   }
 
   /**
+   * Returns the warp out(r) = in(r + u(r)), by cubic interpolation, with zeros around the input.
+   * The adjoint is exact, and is not the inverse warp. It is computed on the host.
+   *
+   * @param displacement u, real and in voxels, with its components x, y and optionally z along
+   *     {@link #DIRECTIONS}. It repeats along its axes of size 1. Along the axes that only it has,
+   *     such as frames, the input repeats.
+   */
+  public static LinearOperator warp(Shape shape, ComplexArray displacement) {
+    return Warp.of(shape, displacement);
+  }
+
+  /**
+   * Returns the {@link #warp(Shape, ComplexArray) warp} that moves the image by each motion in turn
+   * along an axis. Voxels are cubes of size 1; {@link RigidMotion#displacement} takes others.
+   */
+  public static LinearOperator warp(Shape shape, Axis axis, RigidMotion... motions) {
+    try (ComplexArray field =
+        RigidMotion.displacement(shape, new double[] {1, 1, 1}, axis, motions)) {
+      return warp(shape, field);
+    }
+  }
+
+  /**
    * Returns operators on one input, with their outputs one after the other along an axis. The
    * normal map is the sum of theirs. Outputs that differ along other axes can be flattened with
    * {@link #reshape} first.
