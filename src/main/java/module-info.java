@@ -3,6 +3,7 @@ module io.github.bartj {
   requires static transitive org.jspecify;
   requires static jdk.incubator.vector;
   requires static net.imglib2;
+  requires static com.microsoft.onnxruntime;
   requires transitive java.desktop;
   requires info.picocli;
   requires io.jhdf;

@@ -83,6 +83,7 @@ public final class Router implements CommandRunner {
       listener.accept(new Route(command, Route.Engine.JAVA, ""));
       return Optional.of(Bart.Result.of(outputs, text.toString()));
     } catch (NotCovered declined) {
+      FastPaths.requireKnownToBart(command, line.arguments(), declined);
       listener.accept(new Route(command, Route.Engine.BART, declined.reason()));
       return Optional.empty();
     }

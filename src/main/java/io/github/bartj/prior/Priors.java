@@ -1,6 +1,9 @@
 package io.github.bartj.prior;
 
 import io.github.bartj.array.Axis;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 
 /** The usual regularisation terms. */
 public final class Priors {
@@ -33,6 +36,22 @@ public final class Priors {
     return new LowRankPrior(checkWeight(lambda), SPACE, 8, true, false);
   }
 
+  /**
+   * Returns λ ‖X‖*, the sum of the singular values of the whole array as one matrix. X has a column
+   * for each position along these axes, and a row for each position along all the others.
+   */
+  public static Prior nuclearNorm(double lambda, Axis... columns) {
+    return new NuclearNorm(checkWeight(lambda), Axis.mask(columns));
+  }
+
+  /**
+   * Returns Σ gᵢ(xᵢ), where xᵢ is the unknown's slice i along an axis. It has a proximal map if
+   * each term has one. {@code l2(0)} leaves a slice free.
+   */
+  public static Prior stack(Axis axis, Prior... terms) {
+    return StackedPrior.of(axis, List.of(terms));
+  }
+
   /** Returns the constraint that no real and no imaginary part is negative, as BART has it. */
   public static Prior nonNegative() {
     return new NonNegative();
@@ -44,6 +63,16 @@ public final class Priors {
    */
   public static Prior denoiser(Proximal denoiser) {
     return new DenoiserPrior(denoiser);
+  }
+
+  /**
+   * Returns the plug-and-play term whose proximal map is the network in an ONNX file.
+   *
+   * @throws IOException if the file holds no network that {@link OnnxPrior} can use
+   * @throws IllegalStateException if ONNX Runtime is missing
+   */
+  public static OnnxPrior onnx(Path file) throws IOException {
+    return OnnxPrior.of(file);
   }
 
   /** Returns the second-order total generalised variation along these axes. */

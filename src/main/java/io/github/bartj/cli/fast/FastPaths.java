@@ -1,5 +1,7 @@
 package io.github.bartj.cli.fast;
 
+import java.util.List;
+
 /** The commands that have a {@link FastPath}. */
 public final class FastPaths {
   private FastPaths() {}
@@ -20,5 +22,18 @@ public final class FastPaths {
       case "twixread" -> new TwixreadPath();
       default -> throw new NotCovered("the Java engine does not have this command");
     };
+  }
+
+  /** Refuses a declined command line that BART would not understand either. */
+  public static void requireKnownToBart(
+      String command, List<String> arguments, NotCovered declined) {
+    if (command.equals("pics")) {
+      for (String word : arguments) {
+        if (word.startsWith(PicsTerms.NETWORK) || word.startsWith("-R" + PicsTerms.NETWORK)) {
+          throw new IllegalArgumentException(
+              "-R ONNX needs the Java engine, which cannot take this line: " + declined.reason());
+        }
+      }
+    }
   }
 }

@@ -9,12 +9,21 @@ import io.github.bartj.prior.GeneralisedVariation;
 import io.github.bartj.prior.Prior;
 import io.github.bartj.prior.Priors;
 import io.github.bartj.solve.Algorithm;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The regularisation terms of a {@code pics} command line, and the solver that BART gives them. */
 final class PicsTerms {
+  static final String NETWORK = "ONNX:";
+
+  /** The file may stand in braces, as in BART's term for TensorFlow. */
+  private static final Pattern NETWORK_FIELDS =
+      Pattern.compile("(?:\\{(.+)}|(.+?))(?::([-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d+)?))?");
 
   /** The terms with a transform. BART gives F and P to FISTA, which ignores it. */
   private static final Set<String> FOR_ADMM = Set.of("T", "G", "C", "V", "R1", "R2", "F", "P");
@@ -25,13 +34,13 @@ final class PicsTerms {
   private final List<Prior> priors = new ArrayList<>();
 
   /** The image's shape leaves out the sets of maps. */
-  PicsTerms(BartOptions options, Shape image) throws NotCovered {
+  PicsTerms(BartOptions options, Shape image) throws NotCovered, IOException {
     this.options = options;
     this.image = image;
     for (String term : spelledOut(options)) {
       String[] fields = term.split(":", -1);
       kinds.add(fields[0]);
-      priors.add(prior(term, fields));
+      priors.add(term.startsWith(NETWORK) ? network(term) : prior(term, fields));
     }
     if (kinds.indexOf("L") != kinds.lastIndexOf("L") && !options.has("n")) {
       throw new NotCovered("BART's low-rank terms share one sequence of shifts");
@@ -114,6 +123,16 @@ final class PicsTerms {
       case "G/4" -> generalised(axes(fields[1]), axes(fields[2]), weight(fields[3]));
       default -> bound(term);
     };
+  }
+
+  private static Prior network(String term) throws IOException {
+    Matcher fields = NETWORK_FIELDS.matcher(term.substring(NETWORK.length()));
+    if (!fields.matches()) {
+      throw new IllegalArgumentException(
+          "write -R ONNX:FILE or -R ONNX:FILE:STRENGTH, not -R " + term);
+    }
+    return Priors.onnx(Path.of(fields.group(fields.group(1) == null ? 2 : 1)))
+        .strength(fields.group(3) == null ? 1 : Double.parseDouble(fields.group(3)));
   }
 
   private Prior wavelet(Axis[] axes, Axis[] joint, float lambda) throws NotCovered {
