@@ -86,6 +86,15 @@ class RoutesTest {
   }
 
   @Test
+  void aThinSlabIsTheSameInBlocksOfAnySize() {
+    Shape space = Shape.of(32, 40, 5);
+    Recon recon = Recon.of(half(Simulated.kspace(space, 4))).iterations(20);
+    ComplexArray whole = recon.run().image();
+    assertThat(error(Simulated.object(space), whole)).isLessThan(0.06);
+    assertThat(recon.blockSize(2).run().image().toFloatArray()).isEqualTo(whole.toFloatArray());
+  }
+
+  @Test
   void oneUndersampledCoilGetsTheSolver() {
     ComplexArray kspace =
         sample(Simulated.kspace(PLANE, 1), at -> at[1] * at[1] % 7 < 3 || Math.abs(at[1] - 20) < 5);

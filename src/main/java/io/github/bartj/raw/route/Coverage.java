@@ -49,10 +49,11 @@ final class Coverage {
   void add(ComplexArray slab, long firstPartition) {
     try (ComplexArray pattern = sampled(slab, slab.shape().without(Axis.spatial()).axes());
         ComplexArray linePattern = sampled(pattern, Axis.READ)) {
-      samples += ArrayMath.realDot(pattern, pattern);
+      double count = ArrayMath.realDot(pattern, pattern);
+      samples += count;
       if (grid.axes().length == 3) {
         rows[0] += ArrayMath.realDot(linePattern, linePattern);
-        addRows(pattern);
+        addRows(pattern, count);
       }
       extend(Axis.READ, pattern, 0);
       extend(Axis.PHASE1, linePattern, 0);
@@ -176,7 +177,12 @@ final class Coverage {
     return (double) (to(axis) - from(axis));
   }
 
-  private void addRows(ComplexArray pattern) {
+  private void addRows(ComplexArray pattern, double sampleCount) {
+    if (sampleCount == (double) pattern.shape().elements()) {
+      rows[1] += sampleCount / (double) pattern.size(Axis.PHASE1);
+      columns.set(0, Math.toIntExact(grid.without(Axis.PHASE2).elements()));
+      return;
+    }
     try (ComplexArray acrossLines = sampled(pattern, Axis.PHASE1);
         ComplexArray acrossPartitions = sampled(pattern, Axis.PHASE2)) {
       rows[1] += ArrayMath.realDot(acrossLines, acrossLines);
