@@ -95,6 +95,14 @@ class RoutesTest {
   }
 
   @Test
+  void anAxisWhoseGapsMoveIsNotTakenForCoils() {
+    ComplexArray coils = Simulated.kspace(PLANE, 2).reshape(Shape.of(40, 40, 2));
+    ComplexArray shifted =
+        sample(coils, at -> (at[1] + at[2]) % 2 == 0 || Math.abs(at[1] - 20) < 7);
+    assertThatThrownBy(Recon.of(shifted)::run).hasMessageContaining("name its axes");
+  }
+
+  @Test
   void oneUndersampledCoilGetsTheSolver() {
     ComplexArray kspace =
         sample(Simulated.kspace(PLANE, 1), at -> at[1] * at[1] % 7 < 3 || Math.abs(at[1] - 20) < 5);

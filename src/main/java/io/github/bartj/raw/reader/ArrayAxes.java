@@ -245,7 +245,8 @@ public final class ArrayAxes {
   }
 
   private boolean mayBeCoils(Axis axis) {
-    return agreement(axis).filter(Agreement::rulesOutCoils).isEmpty();
+    return survey.isSampledAlike(axis)
+        && agreement(axis).filter(Agreement::rulesOutCoils).isEmpty();
   }
 
   private double score(Axis axis) {

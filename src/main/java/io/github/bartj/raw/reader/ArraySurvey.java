@@ -27,6 +27,9 @@ final class ArraySurvey {
   /** The least power of the band that is compared, in units of the power in k-space's corner. */
   private static final double LEAST_SIGNAL = 3;
 
+  /** Rounding to whole numbers leaves each coil a few zeros of its own. */
+  private static final double ALIKE = 0.9;
+
   private final ComplexArray array;
   private final Shape shape;
   private final List<Axis> longestFirst;
@@ -122,6 +125,25 @@ final class ArraySurvey {
       ArrayMath.scale(near, near, 1 / ArrayMath.norm(near));
       return ArrayMath.multiplyConjugate(gram, near, near.transpose(axis, Axis.BATCH)).share();
     }
+  }
+
+  /** Whether the positions along an axis have their gaps in the same places, as coils do. */
+  boolean isSampledAlike(Axis axis) {
+    Shape size = Shape.of().with(axis, Math.min(MOST_CHANNELS, shape.size(axis)));
+    for (Axis other : longestFirst.stream().filter(one -> one != axis).limit(2).toList()) {
+      size = size.with(other, Math.min(WINDOWS.getFirst(), shape.size(other)));
+    }
+    try (ComplexArray each = box(size);
+        ComplexArray any = ArrayMath.rss(each, axis);
+        ComplexArray alive = ArrayMath.rss(each, size.without(axis).axes())) {
+      return count(each) >= ALIKE * count(any) * count(alive);
+    }
+  }
+
+  /** Overwrites the values. */
+  private static double count(ComplexArray values) {
+    ArrayMath.nonZero(values, values);
+    return ArrayMath.realDot(values, values);
   }
 
   /** It is unknown without a full and clean centre of k-space. */

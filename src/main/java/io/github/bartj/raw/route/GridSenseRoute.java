@@ -69,9 +69,10 @@ final class GridSenseRoute implements Route<GridFrame> {
                             sense,
                             level.energy(),
                             own)) {
-              // A faint plane's maps may fold by chance.
+              // The maps of a faint plane, or of noise, may fold by chance.
+              Energy data = solved.outcome().residual().data();
               if (known.calibration().isPresent()
-                  && solved.outcome().residual().data().total() > level.energy() / 4) {
+                  && data.peaked() > Math.max(data.flat(), level.energy() / 4)) {
                 unfolding.requireRoomForFolds(solved, samples, known.calibration().get());
               }
               try (ComplexArray result = fills ? sharpened(solved, coverage) : solved.combined()) {

@@ -11,6 +11,9 @@ import io.github.bartj.fft.Fft;
 public final class Pocs {
   private static final int ITERATIONS = 8;
 
+  /** Where there is only noise, the phase follows it, and less of it shows across the phase. */
+  private static final double MARGIN = 2;
+
   private Pocs() {}
 
   /** Returns k-space with the side filled that its zeros show to be missing. */
@@ -74,7 +77,7 @@ public final class Pocs {
         // A mean of roots is little moved by the edges, where the phase is wrong.
         ComplexArray level = ArrayMath.sum(ArrayMath.sqrt(norms, norms), Axis.spatial());
         double voxels = (double) norms.shape().only(Axis.spatial()).elements();
-        ArrayMath.scale(level, level, Math.pow(2 * (sides - 1), 0.25) / voxels);
+        ArrayMath.scale(level, level, Math.pow(2 * MARGIN * (sides - 1), 0.25) / voxels);
         return ArrayMath.multiply(level, level, level);
       }
     }
