@@ -16,7 +16,7 @@
 BARTJ_API int64_t bartj_watch_mapping(int64_t start, int64_t bytes);
 
 /*
- * From now on the mapping, which nobody may write to, is inaccessible but for the pieces that were touched. When those
+ * From now on the mapping, which must be shared or never written to, is inaccessible but for the pieces that were touched. When those
  * pass the budget, all are dropped. A system call cannot touch a piece. The size of a piece is a multiple of a page.
  */
 BARTJ_API void bartj_watch_budget(int64_t handle, int64_t budget, int64_t piece);

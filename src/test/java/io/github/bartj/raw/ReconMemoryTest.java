@@ -102,8 +102,8 @@ class ReconMemoryTest {
 
   @Test
   void aVolumeOfFourTimesTheLimitStaysUnderItWithTheSameImage() throws IOException {
-    long limit = 12 << 20;
-    try (ComplexArray kspace = volume(128)) {
+    long limit = 24 << 20;
+    try (ComplexArray kspace = volume(256)) {
       assertThat(kspace.nbytes()).isEqualTo(4 * limit);
       ArrayFiles.write(folder.resolve("large"), kspace);
     }

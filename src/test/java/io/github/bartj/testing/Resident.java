@@ -2,11 +2,14 @@ package io.github.bartj.testing;
 
 import io.github.bartj.internal.memory.Buffer;
 import io.github.bartj.internal.memory.HostAllocator;
+import io.github.bartj.internal.memory.Raw;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** This process's resident memory. */
 public final class Resident {
@@ -15,12 +18,18 @@ public final class Resident {
   /** About three times what the compiler has been seen to take. */
   private static final long MALLOC_BYTES = 96 << 20;
 
+  private static final int PAGE_BYTES = 4096;
+
+  /** Keeps the compiler from leaving the reads out. */
+  static int touched;
+
   private Resident() {}
 
   /**
-   * A JVM whose own needs add nothing to {@link #growth}. Its heap and its code cache are resident
-   * from the start, and so is malloc's heap, from which the compiler takes tens of megabytes at
-   * times of its own choosing. Arrays of 128 KiB or more and mapped files lie in none of these.
+   * A JVM whose own needs add nothing to {@link #growth}. Its heap, stacks and code cache are
+   * resident from the start, and so is malloc's heap, from which the compiler takes tens of
+   * megabytes at times of its own choosing. Arrays of 128 KiB or more and mapped files lie in none
+   * of these.
    */
   public static ForkedJvm steadyJvm(Class<?> mainClass) {
     return ForkedJvm.of(mainClass)
@@ -34,6 +43,8 @@ public final class Resident {
         .option("-XX:-SegmentedCodeCache")
         .option("-XX:InitialCodeCacheSize=32m")
         .option("-XX:+AlwaysPreTouch")
+        .option("-XX:+UnlockDiagnosticVMOptions")
+        .option("-XX:+AlwaysPreTouchStacks")
         .option("-XX:CICompilerCount=2");
   }
 
@@ -47,12 +58,31 @@ public final class Resident {
       try (Arena arena = Arena.ofConfined()) {
         arena.allocate(MALLOC_BYTES).fill((byte) 1);
       }
+      touchLibraries();
     }
     try {
       Files.writeString(Path.of("/proc/self/clear_refs"), "5");
       long before = field("VmRSS:");
       code.run();
       return field("VmHWM:") - before;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Code that first runs in the job would bring in its part of a library, in pieces of 2 MiB. */
+  private static void touchLibraries() {
+    Pattern library = Pattern.compile("(\\w+)-(\\w+) r.*(\\.so[.0-9]*|/modules|\\.jsa)");
+    try {
+      for (String line : Files.readAllLines(Path.of("/proc/self/maps"))) {
+        Matcher range = library.matcher(line);
+        if (range.matches()) {
+          long end = Long.parseLong(range.group(2), 16);
+          for (long page = Long.parseLong(range.group(1), 16); page < end; page += PAGE_BYTES) {
+            touched += Raw.getInt(page);
+          }
+        }
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -45,6 +45,7 @@ public final class MappedFile {
             folder + ": there is no room for a working file of " + Limit.format(bytes));
       }
       mapping.stream();
+      PageBudget.add(mapping);
       return owning(mapping);
     } finally {
       Files.delete(file);

@@ -4,7 +4,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Shares what the memory limit leaves among the pages of large streamed inputs. The core holds each
+ * Shares what the memory limit leaves among the pages of large streamed files. The core holds each
  * to its share while kernels and libraries, which know nothing of files, pass over it. A limit that
  * nobody chose is the machine's or the container's own, which the system keeps by itself.
  */
