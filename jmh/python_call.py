@@ -1,4 +1,4 @@
-"""Prints the median seconds of a warm call. Usage: python_call.py SECONDS WORDS..., with <name> for a file."""
+"""Prints a warm call's median seconds. Usage: python_call.py SECONDS WORDS..., with <name> for a file."""
 
 import contextlib
 import io

@@ -109,7 +109,9 @@ def _translate(failure: Any) -> Exception | None:
     message = _jvm.find("cli.support.Failures").describe(failure).orElse(None)
     if message is None:
         return None
-    if isinstance(failure, (jpype.JClass("java.lang.OutOfMemoryError"), _jvm.find("memory.MemoryLimitException"))):
+    if isinstance(
+        failure, (jpype.JClass("java.lang.OutOfMemoryError"), _jvm.find("memory.MemoryLimitException"))
+    ):
         return MemoryError(message)
     return BartError(message, failure.status() if isinstance(failure, _jvm.find("bart.BartException")) else 1)
 

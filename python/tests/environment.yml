@@ -9,3 +9,5 @@ dependencies:
   - jpype1=1.7
   - pytorch-cpu=2
   - pytest
+  - ruff=0.16
+  - mypy=1.20

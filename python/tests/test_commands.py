@@ -106,7 +106,7 @@ def test_recon_and_read_take_files_and_arrays(tmp_path, monkeypatch):
     expected = bart(1, "rss 8", bart(1, "fft -iu 3", kspace))
     assert nrmse(expected, bartj.recon("näme with space.npy")) < 1e-5
     assert nrmse(expected[8:24, 8:24], bartj.recon(kspace, method="direct", matrix=(16, 16))) < 1e-5
-    with pytest.raises(bartj.BartError, match="absent.npy: no such file"):
+    with pytest.raises(bartj.BartError, match=r"absent\.npy: no such file"):
         bartj.read("absent.npy")
     with pytest.raises(TypeError, match="no option 'lamda'"):
         bartj.recon(kspace, lamda=1)

@@ -9,3 +9,11 @@ use_wheel() {
   "$USERS_PYTHON" -m pip install --quiet --no-index --no-deps --force-reinstall --root-user-action=ignore \
     "$BARTJ_ROOT"/target/bartj-*.whl
 }
+
+lint_python() (
+  cd "$BARTJ_ROOT" || exit
+  local tools=${USERS_PYTHON%/*} settings=python/pyproject.toml
+  "$tools/ruff" check --no-cache --config "$settings" python jmh src
+  "$tools/ruff" format --check --no-cache --config "$settings" python jmh src
+  "$tools/mypy" --cache-dir=/dev/null --config-file "$settings" python/bartj/*.py jmh/*.py
+)
