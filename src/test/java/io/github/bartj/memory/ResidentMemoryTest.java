@@ -145,6 +145,7 @@ class ResidentMemoryTest {
   private static void overrunTheStack() {
     ComplexArray kspace = ComplexArray.random(Shape.of(32, 3, 1, 2), 1);
     Bart.run("pics -i1 {} {} {out}", kspace, kspace).close();
+    Resident.growth(() -> {}); // makes the JVM's own memory resident
     long before = Resident.now();
     long peak =
         Resident.growth(
