@@ -2,8 +2,15 @@ package io.github.bartj.prior;
 
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.array.Device;
+import io.github.bartj.array.Shape;
+import io.github.bartj.internal.backend.LibraryLowRank;
 import io.github.bartj.internal.kernel.BlockGrid;
+import io.github.bartj.internal.kernel.LowRank;
 import io.github.bartj.internal.memory.Rehearsable;
+import io.github.bartj.internal.memory.View;
+import io.github.bartj.internal.provider.Kernels;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The locally low-rank term λ w Σ ‖X‖*, the sum of the singular values of each block X. A block has
@@ -65,9 +72,56 @@ public final class LowRankPrior implements Prior, Rehearsable {
     }
     block[Axis.MAPS.index()] = 1;
     int rowAxes = axes | Axis.mask(Axis.MAPS);
-    BlockGrid grid = new BlockGrid(example.shape().sizes(), block, rowAxes);
-    double values = (double) grid.blocks() * Math.min(grid.rows(), grid.columns());
-    double noise = Math.sqrt(grid.rows()) + Math.sqrt(grid.columns()) + Math.sqrt(Math.log(values));
-    return new BlockShrinkage(example.shape(), grid, lambda * noise, cycleSpinning, screened);
+    return new Shrinkage(example, new BlockGrid(example.shape().sizes(), block, rowAxes));
+  }
+
+  private final class Shrinkage extends InPlaceProximal {
+    private final BlockGrid grid;
+    private final double weight;
+    private final BlockShifts shifts = new BlockShifts();
+    private final LowRank.Plan kernel;
+
+    /** What the blocks read, where they cannot read the array that they write. */
+    private final @Nullable ComplexArray source;
+
+    Shrinkage(ComplexArray example, BlockGrid grid) {
+      super(example.shape(), Device.cpu());
+      this.grid = grid;
+      double values = (double) grid.blocks() * Math.min(grid.rows(), grid.columns());
+      weight =
+          lambda
+              * (Math.sqrt(grid.rows()) + Math.sqrt(grid.columns()) + Math.sqrt(Math.log(values)));
+      try (ComplexArray onHost = Device.cpu().allocate(Shape.of())) {
+        kernel =
+            workspace.own(
+                Kernels.vector(LowRank.class, View.of(onHost))
+                    .flatMap(kernels -> kernels.plan(grid))
+                    .orElseGet(() -> new LibraryLowRank(grid)));
+        source = grid.overlaps() ? workspace.own(onHost.like(example.shape())) : null;
+      }
+    }
+
+    @Override
+    boolean needsHost() {
+      return true;
+    }
+
+    @Override
+    double normWeight() {
+      return lambda;
+    }
+
+    @Override
+    void update(ComplexArray x, double step) {
+      for (int axis = 0; axis < View.AXES && cycleSpinning; axis++) {
+        grid.shift(axis, shifts.next(grid.largestShift(axis)));
+      }
+      float threshold = (float) (weight * step);
+      if (threshold == 0) {
+        return;
+      }
+      ComplexArray in = source == null ? x : source.copyFrom(x);
+      kernel.apply(View.of(x).address(), View.of(in).address(), threshold, screened);
+    }
   }
 }

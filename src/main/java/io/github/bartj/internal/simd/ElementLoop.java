@@ -34,6 +34,7 @@ final class ElementLoop implements Pool.Task {
   private static final int PER_VECTOR = BYTES / View.ELEMENT;
   private static final int RUN = 1024;
   private static final int STRIDED_RUN = 64;
+  private static final int STREAMED_RUN = 16 * RUN;
   private static final long STAGE_BYTES = (long) RUN * View.ELEMENT;
   private static final int MAX_TASKS = 256;
   private static final long TASK_ELEMENTS = 8192;
@@ -154,9 +155,21 @@ final class ElementLoop implements Pool.Task {
     }
     // A transposition reads a cache line per element: short runs let the next ones find it there.
     runLength = widestStride() > 64 ? STRIDED_RUN : RUN;
+    if (isLongStream()) {
+      runLength = STREAMED_RUN;
+    }
     runs = Math.ceilDiv(sizes[0], runLength);
     pieces = isSummed(0) ? outer : outer * runs;
     return sizes[0] * summed * outer;
+  }
+
+  /** Nothing of it is staged, and long runs let a kernel fetch ahead. */
+  private boolean isLongStream() {
+    return output == Output.WRITTEN
+        && inputs == 1
+        && sizes[0] >= 64L * STREAMED_RUN
+        && strides[0][0] == View.ELEMENT
+        && strides[1][0] == View.ELEMENT;
   }
 
   /** A run that must be staged anyway needs more elements to pay for finding it. */

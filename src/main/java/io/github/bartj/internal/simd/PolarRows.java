@@ -15,10 +15,13 @@ import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.I2F;
 
 import io.github.bartj.internal.kernel.RowOperation;
+import io.github.bartj.internal.memory.Raw;
+import io.github.bartj.internal.memory.View;
 import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorMask;
+import jdk.incubator.vector.VectorOperators;
 
 /**
  * The functions that go through a number's magnitude and phase. A run is taken apart into a row of
@@ -50,6 +53,15 @@ final class PolarRows {
   private final float[] angles = new float[WIDTH];
   private final float[] spare = new float[WIDTH];
 
+  /** Where the next rows will be read and these written, or 0. */
+  private long nextIn;
+
+  private long nextOut;
+
+  /** It keeps the compiler from dropping the reads that fetch ahead. */
+  @SuppressWarnings("UnusedVariable")
+  private int fetched;
+
   private PolarRows() {}
 
   static void run(long out, long x, int vectors, float parameter, Formula formula) {
@@ -57,6 +69,9 @@ final class PolarRows {
     for (int first = 0; first < vectors; first += VECTORS) {
       int count = Math.min(VECTORS, vectors - first);
       rows.load(x + (long) first * BYTES, count);
+      boolean more = first + 2 * VECTORS <= vectors;
+      rows.nextIn = more ? x + (long) (first + VECTORS) * BYTES : 0;
+      rows.nextOut = more ? out + (long) first * BYTES : 0;
       formula.apply(rows, parameter);
       rows.store(out + (long) first * BYTES, count);
     }
@@ -87,7 +102,10 @@ final class PolarRows {
   /** The root of a magnitude is always in range, and its square overflows or vanishes rightly. */
   private void fromHalvedLogarithms(float[] phases) {
     EXPONENTIAL.apply(real, real, real, real, -80, 80);
-    if (exceeds(phases)) {
+    if (isWithin(phases, 0, 0)) {
+      Arrays.fill(spare, 1);
+      Arrays.fill(imaginary, 0);
+    } else if (!isWithin(phases, -LARGEST_ANGLE, LARGEST_ANGLE)) {
       for (int i = 0; i < WIDTH; i++) {
         spare[i] = (float) Math.cos(phases[i]);
         imaginary[i] = (float) Math.sin(phases[i]);
@@ -99,17 +117,23 @@ final class PolarRows {
     scaleBySquares();
   }
 
-  private static boolean exceeds(float[] phases) {
+  private static boolean isWithin(float[] row, float least, float most) {
     for (int i = 0; i < WIDTH; i += LANES) {
-      if (broadcast(F, LARGEST_ANGLE).lt(fromArray(F, phases, i).abs()).anyTrue()) {
-        return true;
+      FloatVector values = fromArray(F, row, i);
+      if (!values
+          .compare(VectorOperators.GE, least)
+          .and(values.compare(VectorOperators.LE, most))
+          .allTrue()) {
+        return false;
       }
     }
-    return false;
+    return true;
   }
 
   private void scaleBySquares() {
     for (int i = 0; i < WIDTH; i += LANES) {
+      fetch(nextIn, i);
+      fetch(nextOut, i);
       FloatVector root = fromArray(F, real, i);
       fromArray(F, imaginary, i).mul(root).mul(root).intoArray(imaginary, i);
       fromArray(F, spare, i).mul(root).mul(root).intoArray(real, i);
@@ -119,6 +143,7 @@ final class PolarRows {
   /** An odd last vector is paired with itself. What follows it is cleared of earlier runs. */
   private void load(long x, int vectors) {
     if (vectors < VECTORS) {
+      Arrays.fill(real, 0);
       Arrays.fill(imaginary, 0);
     }
     VectorMask<Float> odd = KEEP_REAL.eq(0f);
@@ -140,11 +165,23 @@ final class PolarRows {
     }
   }
 
+  /** Java has no prefetch. A read among arithmetic lets memory work while the processor does. */
+  private void fetch(long row, int index) {
+    if (row != 0) {
+      long at = (row + (long) index * View.ELEMENT) & Lanes.ADDRESS;
+      fetched += Raw.getInt(at) + Raw.getInt(at + BYTES);
+    }
+  }
+
   private static long second(int first, int vectors) {
     return (long) Math.min(first + 1, vectors - 1) * BYTES;
   }
 
   private void takeAngles(float[] out, float factor) {
+    if (isWithin(imaginary, 0, 0) && isWithin(real, 0, Float.MAX_VALUE)) {
+      Arrays.fill(out, 0);
+      return;
+    }
     measureFromDiagonal();
     for (int i = 0; i < WIDTH; i += LANES) {
       FloatVector angle = fromArray(F, spare, i);
@@ -157,6 +194,8 @@ final class PolarRows {
   private void measureFromDiagonal() {
     float sector = (float) Math.tan(Math.PI / 8);
     for (int i = 0; i < WIDTH; i += LANES) {
+      fetch(nextIn, i);
+      fetch(nextOut, i);
       FloatVector x = fromArray(F, real, i).abs();
       FloatVector y = fromArray(F, imaginary, i).abs();
       VectorMask<Float> flat = y.lt(x.mul(sector));
@@ -178,6 +217,7 @@ final class PolarRows {
   private void takeLogarithms(float factor, float atZero) {
     splitSquares();
     for (int i = 0; i < WIDTH; i += LANES) {
+      fetch(nextOut, i);
       FloatVector square = fromArray(F, real, i);
       IntVector shifted = square.reinterpretAsInts().sub(ROOT_OF_HALF);
       FloatVector nearOne = shifted.and((1 << 23) - 1).add(ROOT_OF_HALF).reinterpretAsFloats();
@@ -204,6 +244,7 @@ final class PolarRows {
     for (int i = 0; i < WIDTH; i += LANES) {
       FloatVector x = fromArray(F, real, i);
       FloatVector y = fromArray(F, imaginary, i);
+      fetch(nextIn, i);
       FloatVector size = x.abs().add(y.abs());
       IntVector exponent = size.reinterpretAsInts().and(EXPONENT_BITS).min(2 * ONE - (1 << 23));
       FloatVector scale = exponent.neg().add(2 * ONE).reinterpretAsFloats();
