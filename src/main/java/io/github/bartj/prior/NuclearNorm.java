@@ -3,7 +3,6 @@ package io.github.bartj.prior;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
-import io.github.bartj.internal.kernel.BlockGrid;
 import io.github.bartj.internal.memory.Rehearsable;
 
 /** The term λ ‖X‖*, where X is the whole array, with its columns along the axes of a bit mask. */
@@ -17,7 +16,6 @@ record NuclearNorm(double lambda, int columnAxes) implements Prior, Rehearsable 
               + shape
               + ") has size 1 along the axes given");
     }
-    BlockGrid whole = new BlockGrid(shape.sizes(), shape.sizes(), ~columnAxes);
-    return new BlockShrinkage(shape, whole, lambda, false, false);
+    return new MatrixShrinkage(shape, columnAxes, lambda);
   }
 }

@@ -8,6 +8,7 @@ import io.github.bartj.array.Axis;
 import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
+import io.github.bartj.array.Matrices;
 import io.github.bartj.array.Shape;
 import io.github.bartj.linop.LinearOperator;
 import io.github.bartj.linop.Operators;
@@ -32,8 +33,37 @@ class DecompositionsTest {
         Devices.assertAgrees(modes(shape, threshold), x, device, 3e-6);
       }
     }
+    ComplexArray wide = modes(shape, 0).to(device);
+    try (Proximal map = Priors.nuclearNorm(0.2, Axis.READ, Axis.PHASE1, Axis.TIME).plan(wide)) {
+      map.apply(wide, wide, 1);
+      Devices.assertAgrees(modes(shape, 0.2), wide, device, 3e-6);
+    }
     assertThatThrownBy(() -> Priors.nuclearNorm(1, Axis.TIME).plan(ComplexArray.zeros(IMAGE)))
         .hasMessageContaining("several columns");
+  }
+
+  @Test
+  void valuesNearASmallThresholdKeepTheirDigits() {
+    Shape shape = Shape.of(4000, 12);
+    Matrices.Svd svd = Matrices.svd(ComplexArray.random(shape, 1), Axis.READ, Axis.PHASE1);
+    for (double threshold : new double[] {1e-5, 1.9e-3, 2.1e-3, 1e-2}) {
+      ComplexArray values =
+          ComplexArray.generate(
+              Shape.of(1, 12),
+              i -> new Complex(i[1] == 0 ? 1 : threshold * (0.8 + 0.05 * i[1]), 0));
+      ComplexArray lowered = ArrayMath.softThreshold(values, threshold);
+      ComplexArray x =
+          Matrices.product(ArrayMath.multiply(svd.u(), values), svd.vh(), Axis.READ, Axis.PHASE1);
+      try (Proximal map = Priors.nuclearNorm(threshold, Axis.PHASE1).plan(x)) {
+        map.apply(x, x, 1);
+      }
+      assertThat(
+              ArrayMath.nrmse(
+                  Matrices.product(
+                      ArrayMath.multiply(svd.u(), lowered), svd.vh(), Axis.READ, Axis.PHASE1),
+                  x))
+          .isLessThan(5e-5);
+    }
   }
 
   private static ComplexArray modes(Shape shape, double threshold) {
