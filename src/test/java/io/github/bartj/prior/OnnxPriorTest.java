@@ -10,10 +10,12 @@ import io.github.bartj.array.Complex;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
+import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.linop.CartesianSense;
 import io.github.bartj.linop.LinearOperator;
 import io.github.bartj.linop.Operators;
 import io.github.bartj.solve.Ist;
+import io.github.bartj.testing.Bartj;
 import io.github.bartj.testing.Devices;
 import io.github.bartj.testing.ForkedJvm;
 import io.github.bartj.testing.OnnxWriter;
@@ -123,7 +125,7 @@ class OnnxPriorTest {
   }
 
   @Test
-  void theBrainGetsItsReferenceValue() throws IOException {
+  void theBrainGetsItsReferenceValueAndReconStaysNear() throws IOException {
     ComplexArray kspace = SharedData.read("brain/und2x2");
     ComplexArray full = SharedData.read("brain/full");
     ComplexArray truth =
@@ -139,6 +141,19 @@ class OnnxPriorTest {
           Ist.of(sense, kspace).prior(prior).step(1).iterations(60).solve().estimate();
       assertThat(ArrayMath.nrmse(truth, ArrayMath.abs(image))).isCloseTo(0.076, within(0.005));
     }
+    Path out = folder.resolve("image.cfl");
+    var recon =
+        Bartj.run(
+            "recon",
+            "--denoiser",
+            network,
+            "--iterations",
+            20,
+            SharedData.path("brain/und2x2.cfl"),
+            out);
+    assertThat(recon.out() + recon.err()).contains("SENSE with the given prior");
+    assertThat(ArrayMath.nrmse(truth, ArrayMath.abs(ArrayFiles.read(out)).reshape(truth.shape())))
+        .isLessThan(0.09);
   }
 
   /** Counts threads while a network is in use. */

@@ -11,6 +11,7 @@ import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.linop.Trajectory;
+import io.github.bartj.prior.Priors;
 import io.github.bartj.raw.Recon;
 import io.github.bartj.raw.Scan;
 import java.io.File;
@@ -103,8 +104,14 @@ public final class ReconOptions implements Serializable {
   @Option(names = "--method", paramLabel = "NAME", description = "auto, direct, sense or grappa.")
   Recon.Method method = Recon.Method.AUTO;
 
-  @Option(names = "--lambda", paramLabel = "WEIGHT", description = "The l1-wavelet weight.")
+  @Option(
+      names = "--lambda",
+      paramLabel = "WEIGHT",
+      description = "The l1-wavelet weight, or the denoiser's strength up to 1.")
   @Nullable Double lambda;
+
+  @Option(names = "--denoiser", paramLabel = "FILE.onnx", description = "A network as the prior.")
+  @Nullable File denoiser;
 
   @Option(names = "--iterations", paramLabel = "N", description = "The solver's iterations.")
   @Nullable Integer iterations;
@@ -127,7 +134,7 @@ public final class ReconOptions implements Serializable {
 
   /** The files that the options name. */
   public List<Path> files() {
-    return Stream.of(trajectory, weights, noise, maps, selection.sequence)
+    return Stream.of(trajectory, weights, noise, maps, denoiser, selection.sequence)
         .filter(Objects::nonNull)
         .map(File::toPath)
         .toList();
@@ -220,7 +227,9 @@ public final class ReconOptions implements Serializable {
       MappedFile.stream(given);
       recon.maps(Slices.cut(given, Axis.SLICE));
     }
-    if (lambda != null) {
+    if (denoiser != null) {
+      recon.prior(Priors.onnx(denoiser.toPath()).strength(lambda == null ? 1 : lambda));
+    } else if (lambda != null) {
       recon.waveletWeight(lambda);
     }
     if (iterations != null) {
