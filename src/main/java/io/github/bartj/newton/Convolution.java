@@ -10,7 +10,7 @@ import io.github.bartj.internal.memory.Workspace;
 
 /**
  * AᴴA as a convolution: zeros are appended up to the spectrum's grid, whose frequency 0 is first.
- * Along the first axis of the image, a spectrum of size 1 is the same for all frequencies.
+ * Along the first of several axes, a spectrum of size 1 is the same for all frequencies.
  *
  * @param spectrum contiguous. Along an axis of frames, size 1 serves them all.
  * @param mixes whether it is a matrix that takes frames along {@link #TAKEN} and gives them along
@@ -41,7 +41,7 @@ public record Convolution(ComplexArray spectrum, boolean mixes, boolean complex)
       ComplexArray spectrum = transfer;
       for (Axis axis : image.axes()) {
         long size = image.size(axis);
-        if (spectrum.size(axis) == 1 && axis != image.axes()[0]) {
+        if (spectrum.size(axis) == 1 && (axis != image.axes()[0] || image.axes().length == 1)) {
           spectrum = spectrum.broadcast(spectrum.shape().with(axis, size));
         }
         spectrum = originFirst(spectrum, axis, owner);

@@ -113,16 +113,21 @@ final class CommandSamples implements AutoCloseable {
       throws NotCovered {
     require(grid.elements() > 1, "an image of one voxel");
     NufftPolicy policy = NufftOptions.policy(options, usual);
+    Shape half = InversionOptions.halved(grid);
     MatrixSamples samples;
-    try (Trajectory path = trajectory(factor)) {
+    try (Trajectory path = trajectory(factor);
+        Trajectory forImage = trajectory(factor / 2)) {
+      require(forImage.fits(half) || forImage.leaves(half), "a trajectory this small");
       samples = own(new MatrixSamples(path, grid, false));
     }
     require(
         !(samples.dropsAny() && options.has("nufft-conf")), "this trajectory with --nufft-conf");
+    ComplexArray kept = samples.kept(toeplitz ? kspace : weights);
+    require(!samples.dropsAny() || ArrayMath.norm(kept) != 0, "a trajectory beyond the matrix");
     return new PathSamples(
-        toeplitz ? samples.kept(kspace) : kspace,
+        toeplitz ? kept : kspace,
         own(samples.trajectory().cycles(grid)),
-        toeplitz ? weights : samples.kept(weights),
+        toeplitz ? weights : kept,
         basis,
         grid,
         policy);

@@ -46,6 +46,7 @@ class NewtonCommandsTest {
     make("turned", "reshape 7 1 40 40 plane");
     make("odd", "resize -c 0 35 1 38 plane");
     make("prime", "resize -c 0 47 1 21 plane");
+    make("line", "extract 0 20 21 noisy");
     make("flipped", "flip 1 plane");
     make("pair", "join 7 plane flipped");
     make("twice", "traj -r -D -x64 -y9 -t3");
@@ -148,6 +149,7 @@ class NewtonCommandsTest {
         "nlinv -i5 -f0.8 -w0.001 --cgiter 4 -p mask noisy",
         "nlinv -i5 --sens-os 1.5 --ret-sens-os --ksens-dims 8:8:1 --legacy-early-stopping plane",
         "nlinv -i5 pair",
+        "nlinv -i4 -m2 line",
         "nlinv -i5 -s128 -m2 pair",
         "nlinv -i5 -n -p mask plane",
         "rtnlinv -i5 -R3 -M0.01 -S -m2 -p mask plane",
