@@ -6,7 +6,6 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.files.CflPair;
-import io.github.bartj.internal.files.PendingFile;
 import io.github.bartj.internal.memory.Ledger;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -47,7 +46,9 @@ public final class ArrayFiles {
           new MatFormat(),
           new NiftiFormat(),
           new Hdf5Format(),
-          new PngFormat());
+          new DicomFormat(),
+          PictureFormat.PNG,
+          PictureFormat.GIF);
 
   private ArrayFiles() {}
 
@@ -136,41 +137,28 @@ public final class ArrayFiles {
     write(file, array, null);
   }
 
-  /** Writes an array, with its geometry if it has one and the format is NIfTI. */
+  /** Writes an array, with its geometry if it has one and the format has a use for it. */
   public static void write(Path file, ComplexArray array, @Nullable Geometry geometry)
       throws IOException {
-    try (OutputFiles outputs = new OutputFiles()) {
-      outputs.write(file, array, geometry);
-      outputs.commit();
-    }
+    ImageHeader.of(geometry).write(file, array);
   }
 
   /**
-   * Writes an image for viewers: NIfTI gets the magnitudes, and other formats the array as it is.
+   * Writes an image for viewers: NIfTI, DICOM and MRD get the magnitudes, and other formats the
+   * array as it is.
    */
   public static void writeImage(Path file, ComplexArray image, @Nullable Geometry geometry)
       throws IOException {
-    try (OutputFiles outputs = new OutputFiles()) {
-      outputs.writeImage(file, image, geometry);
-      outputs.commit();
-    }
+    ImageHeader.of(geometry).writeImage(file, image);
   }
 
-  static void write(
-      OutputFiles outputs,
-      Path file,
-      ComplexArray image,
-      @Nullable Geometry geometry,
-      boolean forViewers)
-      throws IOException {
-    ArrayFormat format = formatToWrite(file);
-    try (ComplexArray onHost = image.to(Device.cpu())) {
+  /** Hands the array, on the host, to what writes it. */
+  static void deliver(ComplexArray array, OutputFiles.Writer writer) throws IOException {
+    try (ComplexArray onHost = array.to(Device.cpu())) {
       if (Ledger.skipsWork()) {
         onHost.share(); // What an estimate leaves open is its output.
-      } else if (format instanceof NiftiFormat nifti) {
-        nifti.write(outputs, file, onHost, geometry, forViewers);
       } else {
-        format.write(outputs, file, onHost);
+        writer.write(onHost);
       }
     }
   }
@@ -178,13 +166,20 @@ public final class ArrayFiles {
   /** Throws if {@link #write} would refuse this name. Call it before a long computation. */
   public static void requireWritable(Path file) throws IOException {
     for (Path part : filesToWrite(file)) {
-      PendingFile.requireWritable(part);
+      formatToWrite(file).requireWritable(part);
     }
   }
 
   /** Returns the files that {@link #write} makes for a name: itself, or BART's pair. */
   public static List<Path> filesToWrite(Path file) throws IOException {
     return formatToWrite(file).equals(CFL) ? CflPair.toWrite(file).files() : List.of(file);
+  }
+
+  /** Returns whether a name's format is DICOM or MRD, which hold images and their labels. */
+  public static boolean holdsLabels(Path file) {
+    return byExtension(file)
+        .filter(format -> format instanceof DicomFormat || format instanceof Hdf5Format)
+        .isPresent();
   }
 
   /** Returns the known extensions, each with its dot. */
@@ -222,7 +217,7 @@ public final class ArrayFiles {
     return format.orElseThrow(() -> unknownFormat(file, ", and the content is none of these"));
   }
 
-  private static ArrayFormat formatToWrite(Path file) throws IOException {
+  static ArrayFormat formatToWrite(Path file) throws IOException {
     Optional<ArrayFormat> format = byExtension(file);
     if (format.isEmpty() && Files.isDirectory(file)) {
       throw new IOException("'" + file + "' is a folder; name a file, such as image.cfl");
@@ -230,9 +225,6 @@ public final class ArrayFiles {
     // The dot in a name like "lambda0.01" starts no extension.
     if (format.isEmpty() && Pattern.matches(".*[^/]\\.[A-Za-z][A-Za-z0-9]{1,3}", file.toString())) {
       throw unknownFormat(file, "; add .cfl to use this name for BART's format");
-    }
-    if (format.orElse(CFL) instanceof Hdf5Format) {
-      throw Hdf5Format.inputOnly(file);
     }
     return format.orElse(CFL);
   }

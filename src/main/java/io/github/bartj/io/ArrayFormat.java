@@ -1,6 +1,7 @@
 package io.github.bartj.io;
 
 import io.github.bartj.array.ComplexArray;
+import io.github.bartj.internal.files.PendingFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,4 +34,16 @@ interface ArrayFormat {
 
   /** Writes to files that it opens among the outputs, whose owner commits them. */
   void write(OutputFiles outputs, Path file, ComplexArray array) throws IOException;
+
+  /** For formats that hold more than numbers. Viewers expect magnitudes. */
+  default void write(
+      OutputFiles outputs, Path file, ComplexArray array, ImageHeader header, boolean forViewers)
+      throws IOException {
+    write(outputs, file, array);
+  }
+
+  /** Throws if one of the files that it writes could not be replaced. */
+  default void requireWritable(Path file) throws IOException {
+    PendingFile.requireWritable(file);
+  }
 }

@@ -44,6 +44,27 @@ enum Component {
         });
   }
 
+  /** What a format that holds real or complex numbers gets of an array. */
+  static Component toWrite(ComplexArray array, boolean magnitudes) throws IOException {
+    return magnitudes ? MAGNITUDE : isReal(array) ? REAL : BOTH;
+  }
+
+  /** This one part of each of some interleaved elements. */
+  float[] of(float[] elements) {
+    float[] parts = new float[elements.length / 2];
+    for (int i = 0; i < parts.length; i++) {
+      parts[i] = of(elements[2 * i], elements[2 * i + 1]);
+    }
+    return parts;
+  }
+
+  private float of(double real, double imaginary) {
+    return (float)
+        (this == MAGNITUDE
+            ? Math.sqrt(real * real + imaginary * imaginary)
+            : this == REAL ? real : imaginary);
+  }
+
   void write(WritableByteChannel output, ComplexArray array) throws IOException {
     ByteBuffer parts =
         ByteBuffer.allocate(this == BOTH ? 0 : CHUNK * Float.BYTES).order(LITTLE_ENDIAN);
@@ -60,13 +81,7 @@ enum Component {
 
   private ByteBuffer extract(ByteBuffer elements, ByteBuffer parts) {
     for (int at = 0; at < elements.limit(); at += View.ELEMENT) {
-      double real = elements.getFloat(at);
-      double imaginary = elements.getFloat(at + Float.BYTES);
-      parts.putFloat(
-          (float)
-              (this == MAGNITUDE
-                  ? Math.sqrt(real * real + imaginary * imaginary)
-                  : this == REAL ? real : imaginary));
+      parts.putFloat(of(elements.getFloat(at), elements.getFloat(at + Float.BYTES)));
     }
     return parts.flip();
   }

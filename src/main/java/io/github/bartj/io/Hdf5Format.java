@@ -18,17 +18,13 @@ import java.util.Optional;
 
 /**
  * The arrays in HDF5 files: MRD images, the variables of MATLAB 7.3 and any other numeric dataset.
- * A dataset's fastest axis, which HDF5 lists last, is axis 0.
+ * A dataset's fastest axis, which HDF5 lists last, is axis 0. What is written is MRD images.
  */
 final class Hdf5Format implements ArrayFormat {
   private static final String SERIES_SUFFIX = "/data";
 
   /** An array and the datasets that follow each other in it. */
   private record Located(ArrayFiles.Entry entry, List<Dataset> datasets) {}
-
-  static IOException inputOnly(Path file) {
-    return new IOException(file + ": HDF5 is for input only; write .cfl, .npy, .mat or .nii");
-  }
 
   @Override
   public String name() {
@@ -76,7 +72,14 @@ final class Hdf5Format implements ArrayFormat {
 
   @Override
   public void write(OutputFiles outputs, Path file, ComplexArray array) throws IOException {
-    throw inputOnly(file);
+    write(outputs, file, array, ImageHeader.of(null), false);
+  }
+
+  @Override
+  public void write(
+      OutputFiles outputs, Path file, ComplexArray array, ImageHeader header, boolean forViewers)
+      throws IOException {
+    MrdSeries.write(outputs, file, array, header, Component.toWrite(array, forViewers));
   }
 
   private static List<Located> locate(Hdf5 hdf) throws IOException {

@@ -24,7 +24,6 @@ import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipException;
-import org.jspecify.annotations.Nullable;
 
 /** NIfTI images, plain or gzipped. Real arrays are written as float32 and others as complex64. */
 final class NiftiFormat implements ArrayFormat {
@@ -81,15 +80,12 @@ final class NiftiFormat implements ArrayFormat {
 
   @Override
   public void write(OutputFiles outputs, Path file, ComplexArray array) throws IOException {
-    write(outputs, file, array, null, false);
+    write(outputs, file, array, ImageHeader.of(null), false);
   }
 
-  void write(
-      OutputFiles outputs,
-      Path file,
-      ComplexArray array,
-      @Nullable Geometry geometry,
-      boolean magnitudes)
+  @Override
+  public void write(
+      OutputFiles outputs, Path file, ComplexArray array, ImageHeader header, boolean forViewers)
       throws IOException {
     ComplexArray image =
         array.size(Axis.PHASE2) == 1 ? array.transpose(Axis.PHASE2, Axis.SLICE) : array;
@@ -102,13 +98,13 @@ final class NiftiFormat implements ArrayFormat {
       throw new IOException(
           file + ": NIfTI holds 7 axes of up to 32767 positions, and not " + array.shape());
     }
-    boolean complex = !magnitudes && !Component.isReal(array);
+    Component part = Component.toWrite(array, forViewers);
+    Geometry geometry = header.geometry().orElse(null);
     PendingFile output = outputs.open(file);
     OutputStream plain = Channels.newOutputStream(output.channel());
     boolean packs = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
     try (OutputStream stream = packs ? new QuickGzip(plain) : plain) {
-      stream.write(NiftiHeader.encode(sizes, complex, geometry).array());
-      Component part = complex ? Component.BOTH : magnitudes ? Component.MAGNITUDE : Component.REAL;
+      stream.write(NiftiHeader.encode(sizes, part == Component.BOTH, geometry).array());
       part.write(Channels.newChannel(stream), image);
     }
   }

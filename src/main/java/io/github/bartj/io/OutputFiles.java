@@ -2,6 +2,7 @@ package io.github.bartj.io;
 
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.internal.files.PendingFile;
+import io.github.bartj.internal.files.PendingOutput;
 import io.github.bartj.internal.memory.MappedFile;
 import java.io.Closeable;
 import java.io.IOException;
@@ -24,7 +25,15 @@ import org.jspecify.annotations.Nullable;
  * }
  */
 public final class OutputFiles implements Closeable {
-  private final List<PendingFile> pending = new ArrayList<>();
+  interface Writer {
+    void write(ComplexArray onHost) throws IOException;
+  }
+
+  interface Attempt {
+    void run() throws IOException;
+  }
+
+  private final List<PendingOutput> pending = new ArrayList<>();
   private List<String> command = List.of();
   private boolean usable = true;
 
@@ -39,26 +48,47 @@ public final class OutputFiles implements Closeable {
 
   /** As {@link ArrayFiles#write(Path, ComplexArray)}. The array may be closed afterwards. */
   public void write(Path file, ComplexArray array) throws IOException {
-    write(file, array, null, false);
+    write(ImageHeader.of(null), file, array);
   }
 
   /** As {@link ArrayFiles#write(Path, ComplexArray, Geometry)}. */
   public void write(Path file, ComplexArray array, @Nullable Geometry geometry) throws IOException {
-    write(file, array, geometry, false);
+    write(ImageHeader.of(geometry), file, array);
   }
 
   /** As {@link ArrayFiles#writeImage}. */
   public void writeImage(Path file, ComplexArray image, @Nullable Geometry geometry)
       throws IOException {
-    write(file, image, geometry, true);
+    writeImage(ImageHeader.of(geometry), file, image);
   }
 
-  private void write(Path file, ComplexArray array, @Nullable Geometry geometry, boolean forViewers)
+  /** As {@link ImageHeader#write}. */
+  public void write(ImageHeader header, Path file, ComplexArray array) throws IOException {
+    write(header, file, array, false);
+  }
+
+  /** As {@link ImageHeader#writeImage}. */
+  public void writeImage(ImageHeader header, Path file, ComplexArray image) throws IOException {
+    write(header, file, image, true);
+  }
+
+  private void write(ImageHeader header, Path file, ComplexArray array, boolean forViewers)
       throws IOException {
+    writeWith(
+        file,
+        array,
+        () -> {
+          ArrayFormat format = ArrayFiles.formatToWrite(file);
+          ArrayFiles.deliver(array, onHost -> format.write(this, file, onHost, header, forViewers));
+        });
+  }
+
+  /** Runs a writer of this array. If it fails, nothing can be committed. */
+  void writeWith(Path file, ComplexArray array, Attempt attempt) throws IOException {
     requireUsable();
     usable = false;
     try {
-      ArrayFiles.write(this, file, array, geometry, forViewers);
+      attempt.run();
     } catch (UncheckedIOException e) {
       throw new IOException(e.getMessage(), e);
     } catch (IOException e) {
@@ -75,7 +105,7 @@ public final class OutputFiles implements Closeable {
     requireUsable();
     usable = false;
     MappedFile.requireStreamsUnchanged();
-    PendingFile.commit(pending);
+    PendingOutput.commit(pending);
   }
 
   /** Deletes what was written and not committed. */
@@ -91,8 +121,12 @@ public final class OutputFiles implements Closeable {
 
   /** A file for a format to fill. */
   PendingFile open(Path file) throws IOException {
-    pending.add(new PendingFile(file));
-    return pending.getLast();
+    return add(new PendingFile(file));
+  }
+
+  <T extends PendingOutput> T add(T output) {
+    pending.add(output);
+    return output;
   }
 
   List<String> commandWords() {

@@ -5,8 +5,8 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Device;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Workspace;
-import io.github.bartj.io.ArrayFiles;
 import io.github.bartj.io.Geometry;
+import io.github.bartj.io.ImageHeader;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.prior.Prior;
 import io.github.bartj.prior.Priors;
@@ -20,7 +20,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -75,7 +74,13 @@ public final class Recon {
     /** {@link PartialFourier}, if one side of k-space is cut short. */
     PARTIAL_FOURIER,
     /** Keeps the image matrix. */
-    CROP;
+    CROP,
+    /** {@link io.github.bartj.mri.Ringing}, only after {@link Recon#filterRinging}. */
+    RINGING,
+    /** {@link io.github.bartj.mri.Shading}, only after {@link Recon#correctShading}. */
+    SHADING,
+    /** Puts the scan's patient and study into the header, only after {@link Recon#copyPatient}. */
+    PATIENT;
 
     /** Returns the name as summaries and the command line spell it. */
     public String label() {
@@ -102,11 +107,16 @@ public final class Recon {
    * An image, which closing frees, and how it was made.
    *
    * @param image the matrix, then k-space's axes other than coils and averages
-   * @param geometry where the image lies, if the scan tells
+   * @param header what a file is to say of it
    * @param steps what each step that ran did, in order
    */
-  public record Result(ComplexArray image, Optional<Geometry> geometry, Map<Step, String> steps)
+  public record Result(ComplexArray image, ImageHeader header, Map<Step, String> steps)
       implements AutoCloseable {
+    /** Returns where the image lies, if the scan tells. */
+    public Optional<Geometry> geometry() {
+      return header.geometry();
+    }
+
     /** Returns a line for each step that ran. */
     public String summary() {
       StringBuilder text = new StringBuilder();
@@ -114,9 +124,9 @@ public final class Recon {
       return text.toString();
     }
 
-    /** Writes the image. NIfTI gets the geometry and, as its viewers expect, the magnitudes. */
+    /** Writes the image. NIfTI, DICOM and MRD get magnitudes, as their viewers expect. */
     public void write(Path file) throws IOException {
-      ArrayFiles.writeImage(file, image, geometry.orElse(null));
+      header.writeImage(file, image);
     }
 
     @Override
@@ -128,6 +138,7 @@ public final class Recon {
   private final Scan scan;
   private final Choices choices = new Choices();
   private final Arrangement arrangement = new Arrangement();
+  private final Finishing finishing = new Finishing();
   private Device home = Device.cpu();
 
   private Recon(Scan scan) {
@@ -250,12 +261,31 @@ public final class Recon {
     return this;
   }
 
+  /** Smooths away the ringing at edges, at a cost in sharpness. */
+  public Recon filterRinging(boolean on) {
+    finishing.set(Step.RINGING, on);
+    return this;
+  }
+
+  /** Evens out the coils' brightness. The values are then no longer in the data's units. */
+  public Recon correctShading(boolean on) {
+    finishing.set(Step.SHADING, on);
+    return this;
+  }
+
+  /** Names the scan's patient and study in the result's header, which is else anonymous. */
+  public Recon copyPatient(boolean on) {
+    finishing.set(Step.PATIENT, on);
+    return this;
+  }
+
   /** Leaves steps out. Those that an image cannot do without are refused. */
   public Recon skip(Step... steps) {
     for (Step step : steps) {
       switch (step) {
         case READOUTS, REGRID, AVERAGE, CALIBRATE, SOLVE ->
             throw new IllegalArgumentException("the step " + step.label() + " cannot be skipped");
+        case RINGING, SHADING, PATIENT -> finishing.set(step, false);
         default -> choices.skipped.add(Stage.valueOf(step.name()));
       }
     }
@@ -301,13 +331,16 @@ public final class Recon {
     Journal journal = new Journal(choices.listener);
     try (Workspace owner = new Workspace()) {
       Source source = arrangement.apply(scan.source(), choices, owner);
-      noteFacts(source, journal);
+      Steps.noteFacts(source, journal);
       Scan arranged = scan.source() instanceof ArraySource ? new Scan(source) : scan.over(source);
       Reconstruction.Image made =
           Reconstruction.run(
               arranged.source(), arranged.region(), scan.geometry(), choices, journal, output);
       try (ComplexArray image = made.values()) {
-        return new Result(image.to(home), made.geometry(), steps(journal));
+        Map<Step, String> steps = Steps.of(journal);
+        finishing.apply(image, source, choices.trajectory, steps);
+        ImageHeader header = finishing.header(scan, made.geometry(), steps);
+        return new Result(image.to(home), header, Collections.unmodifiableMap(steps));
       }
     } catch (IOException | UncheckedIOException e) {
       // An interrupt closes the file's channel; report it as what it is.
@@ -322,24 +355,6 @@ public final class Recon {
     if (!(scan.source() instanceof ArraySource)) {
       throw new IllegalArgumentException("a scanner's file says itself what its axes are");
     }
-  }
-
-  private static void noteFacts(Source source, Journal journal) {
-    Map<String, String> facts = source.facts();
-    if (facts.containsKey(Source.READOUTS)) {
-      String centre =
-          facts.containsKey(Source.CENTRE) ? "; the centre is " + facts.get(Source.CENTRE) : "";
-      journal.note(Stage.READOUTS, facts.get(Source.READOUTS) + centre);
-    }
-    if (facts.containsKey(Source.AXES)) {
-      journal.note(Stage.COIL_AXIS, facts.get(Source.AXES));
-    }
-  }
-
-  private static Map<Step, String> steps(Journal journal) {
-    Map<Step, String> steps = new EnumMap<>(Step.class);
-    journal.steps().forEach((stage, text) -> steps.put(Step.valueOf(stage.name()), text));
-    return Collections.unmodifiableMap(steps);
   }
 
   private static long positive(long value, String name) {

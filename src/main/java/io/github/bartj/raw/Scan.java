@@ -5,6 +5,8 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.io.Geometry;
+import io.github.bartj.io.Label;
+import io.github.bartj.io.ScanParameters;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.raw.reader.ScanFormats;
 import io.github.bartj.raw.source.Region;
@@ -12,6 +14,7 @@ import io.github.bartj.raw.source.Source;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -127,6 +130,21 @@ public final class Scan {
         .map(grid -> grid.from(0, 0, (double) slice))
         .or(() -> source.geometryOf((int) region.start(Axis.SLICE)))
         .or(() -> all);
+  }
+
+  /** Returns the repetition time, the times of the selected echoes and the like. */
+  public ScanParameters parameters() {
+    ScanParameters all = source.header().parameters();
+    int first = (int) region.start(Axis.ECHO);
+    return all.withEchoTimes(
+        all.echoTimes().size() == source.shape().size(Axis.ECHO)
+            ? all.echoTimes().subList(first, first + (int) shape().size(Axis.ECHO))
+            : List.of());
+  }
+
+  /** Returns the patient and the study, as far as the file names them in DICOM's forms. */
+  public Map<Label, String> patient() {
+    return source.header().labels();
   }
 
   /** Returns the timing of an echo-planar readout that was sampled on its gradient's ramps. */

@@ -34,6 +34,10 @@ class FullDiskTest {
           "convert large old",
           "convert large old.png",
           "convert large old.nii.gz",
+          "convert large old.gif",
+          "convert large old.dcm",
+          "convert stack other.dcm",
+          "convert large old.mrd",
           "convert large old.npz");
 
   @TempDir Path folder;
@@ -41,6 +45,7 @@ class FullDiskTest {
   @Test
   void aFailureToWriteIsReportedAndReplacesNothing() throws IOException {
     ArrayFiles.write(folder.resolve("large"), ComplexArray.random(Shape.of(128, 128), 1));
+    ArrayFiles.write(folder.resolve("stack"), ComplexArray.random(Shape.of(128, 128, 2), 1));
     ArrayFiles.write(folder.resolve("wide"), ComplexArray.random(Shape.of(2, 1024), 1));
     ArrayFiles.write(folder.resolve("column"), ComplexArray.random(Shape.of(400), 1));
     ArrayFiles.write(folder.resolve("coils"), ComplexArray.random(Shape.of(16, 16, 1, 4), 1));

@@ -1,22 +1,26 @@
 package io.github.bartj.testing;
 
-import static io.github.bartj.testing.Hdf5Writer.FLOAT;
-import static io.github.bartj.testing.Hdf5Writer.FLOATS;
-import static io.github.bartj.testing.Hdf5Writer.U16;
-import static io.github.bartj.testing.Hdf5Writer.U32;
-import static io.github.bartj.testing.Hdf5Writer.U64;
-import static io.github.bartj.testing.Hdf5Writer.bytesOf;
-import static io.github.bartj.testing.Hdf5Writer.compound;
-import static io.github.bartj.testing.Hdf5Writer.join;
-import static io.github.bartj.testing.Hdf5Writer.pack;
+import static io.github.bartj.internal.files.Hdf5Writer.FLOAT;
+import static io.github.bartj.internal.files.Hdf5Writer.FLOATS;
+import static io.github.bartj.internal.files.Hdf5Writer.U16;
+import static io.github.bartj.internal.files.Hdf5Writer.U32;
+import static io.github.bartj.internal.files.Hdf5Writer.U64;
+import static io.github.bartj.internal.files.Hdf5Writer.bytesOf;
+import static io.github.bartj.internal.files.Hdf5Writer.compound;
+import static io.github.bartj.internal.files.Hdf5Writer.join;
+import static io.github.bartj.internal.files.Hdf5Writer.pack;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
-import io.github.bartj.testing.Hdf5Writer.Type;
+import io.github.bartj.internal.files.Hdf5Writer;
+import io.github.bartj.internal.files.Hdf5Writer.Datatype;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,8 +53,8 @@ public final class MrdWriter {
 
   public static final double VOXEL_MM = 5;
 
-  private static final Type COUNTERS =
-      fields(
+  private static final Datatype COUNTERS =
+      compound(
           "kspace_encode_step_1 kspace_encode_step_2 average slice contrast phase repetition set"
               + " segment",
           U16,
@@ -58,8 +62,8 @@ public final class MrdWriter {
           U16.times(8));
 
   /** In the order of the format's own header. */
-  private static final Type HEAD =
-      fields(
+  private static final Datatype HEAD =
+      compound(
           "version",
           U16,
           "flags",
@@ -189,13 +193,16 @@ public final class MrdWriter {
 
   /** Writes one measurement as {@code dataset}, and several as {@code dataset_1} and so on. */
   public static Path write(Path file, MrdWriter... measurements) throws IOException {
-    Hdf5Writer hdf = new Hdf5Writer();
+    Hdf5Writer hdf = new Hdf5Writer(0);
     Map<String, Long> groups = new TreeMap<>();
     for (MrdWriter one : measurements) {
       String suffix = measurements.length == 1 ? "" : "_" + (groups.size() + 1);
       groups.put("dataset" + suffix, one.group(hdf));
     }
-    return hdf.write(file, hdf.group(groups));
+    try (WritableByteChannel channel = Channels.newChannel(Files.newOutputStream(file))) {
+      hdf.write(channel, hdf.group(groups), _ -> {});
+    }
+    return file;
   }
 
   private long group(Hdf5Writer hdf) {
@@ -210,16 +217,5 @@ public final class MrdWriter {
     byte[] text = tag("ismrmrdHeader", xml).getBytes(UTF_8);
     long header = hdf.dataset(Hdf5Writer.TEXT, hdf.store(text, text.length));
     return hdf.group(new TreeMap<>(Map.of("data", data, "xml", header)));
-  }
-
-  /** Takes names with spaces between them, then their type, and so on. */
-  private static Type fields(Object... groups) {
-    List<Object> members = new ArrayList<>();
-    for (int i = 0; i < groups.length; i += 2) {
-      for (String name : groups[i].toString().split(" ", -1)) {
-        members.addAll(List.of(name, groups[i + 1]));
-      }
-    }
-    return compound(members.toArray());
   }
 }

@@ -3,10 +3,15 @@ package io.github.bartj.cli.command;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.cli.recon.InputOptions;
+import io.github.bartj.cli.recon.LabelOptions;
 import io.github.bartj.cli.support.Outputs;
 import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.io.ArrayFiles;
+import io.github.bartj.io.Geometry;
+import io.github.bartj.io.ImageHeader;
+import io.github.bartj.io.Label;
 import io.github.bartj.io.OutputFiles;
+import io.github.bartj.io.Pictures;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.memory.Memory;
 import io.github.bartj.raw.Scan;
@@ -14,6 +19,7 @@ import io.github.bartj.raw.Scan.Part;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -53,11 +59,25 @@ final class ConvertCommand implements Callable<Integer> {
           "Of a scan, only: kspace, image, calibration, phase-correction, noise or trajectory.")
   @Nullable String part;
 
+  @Mixin PictureOptions picture = new PictureOptions();
+
+  @Mixin LabelOptions labels = new LabelOptions();
+
   @Override
   public Integer call() throws IOException {
     Outputs.require(output, input);
+    Map<Label, String> texts = labels.forOutput(output);
+    if (picture.any() && !Pictures.isPicture(output)) {
+      throw new IllegalArgumentException(
+          "--style, --window, --unit and --planes are for .png and .gif, and not for " + output);
+    }
     Optional<Scan> scan = selection.scan(input);
     if (scan.isPresent()) {
+      if (ArrayFiles.holdsLabels(output)) {
+        throw new IOException(
+            output
+                + ": DICOM and MRD outputs hold images, and not k-space; `bartj recon` makes one");
+      }
       convert(scan.get());
       return 0;
     }
@@ -67,15 +87,24 @@ final class ConvertCommand implements Callable<Integer> {
     }
     try (ComplexArray array = ArrayFiles.open(input, entry.name())) {
       MappedFile.stream(array);
-      ArrayFiles.write(output, array, entry.geometry().orElse(null));
+      write(array, entry.geometry().orElse(null), texts);
     }
     return 0;
   }
 
+  private void write(ComplexArray array, @Nullable Geometry geometry, Map<Label, String> texts)
+      throws IOException {
+    if (picture.any()) {
+      picture.configure(Pictures.draw(array).geometry(geometry)).write(output);
+    } else {
+      ImageHeader.of(geometry).with(texts).write(output, array);
+    }
+  }
+
   private void convert(Scan scan) throws IOException {
-    if (part != null) {
-      try (ComplexArray chosen = read(scan, part)) {
-        ArrayFiles.write(output, chosen);
+    if (part != null || picture.any()) {
+      try (ComplexArray chosen = part != null ? read(scan, part) : kspace(scan)) {
+        write(chosen, null, Map.of());
       }
       return;
     }

@@ -58,6 +58,7 @@ final class Dispatcher {
       case "recon",
           "info",
           "convert",
+          "compare",
           "fbp",
           "estimate",
           "demo",

@@ -33,6 +33,7 @@ import picocli.CommandLine.Unmatched;
       ReconCommand.class,
       InfoCommand.class,
       ConvertCommand.class,
+      CompareCommand.class,
       FbpCommand.class,
       EstimateCommand.class,
       DemoCommand.class,

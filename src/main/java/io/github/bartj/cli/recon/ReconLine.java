@@ -24,7 +24,7 @@ public final class ReconLine {
   @Parameters(
       index = "1",
       paramLabel = "OUT",
-      description = "The image: .nii, .nii.gz, .cfl, .npy, .mat or .png.")
+      description = "The image: .nii, .nii.gz, .dcm, .mrd, .cfl, .npy, .mat, .png or .gif.")
   public Path output;
 
   @Mixin public ReconOptions options = new ReconOptions();

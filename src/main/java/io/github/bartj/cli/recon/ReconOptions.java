@@ -10,6 +10,8 @@ import io.github.bartj.cli.support.Slices;
 import io.github.bartj.internal.memory.MappedFile;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.io.ArrayFiles;
+import io.github.bartj.io.ImageHeader;
+import io.github.bartj.io.Label;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.prior.Priors;
 import io.github.bartj.raw.Recon;
@@ -129,8 +131,23 @@ public final class ReconOptions implements Serializable {
       description = "Solve on the GPU.")
   boolean gpu;
 
-  @Option(names = "--complex", description = "Keep the phase in NIfTI, which else gets magnitudes.")
+  @Option(
+      names = "--complex",
+      description = "Keep the phase in NIfTI and MRD, which else get magnitudes.")
   boolean complex;
+
+  @Option(names = "--filter-ringing", description = "Smooth away the ringing at edges.")
+  boolean filterRinging;
+
+  @Option(names = "--correct-shading", description = "Even out the coils' brightness.")
+  boolean correctShading;
+
+  @Option(
+      names = "--copy-patient",
+      description = "Name the scan's patient and study in DICOM or MRD, which is else anonymous.")
+  boolean copyPatient;
+
+  @Mixin LabelOptions labels = new LabelOptions();
 
   /** The files that the options name. */
   public List<Path> files() {
@@ -143,6 +160,13 @@ public final class ReconOptions implements Serializable {
   /** Reconstructs one file with these options, and returns the summary. */
   public String reconstruct(Path from, Path to, ProgressBar bar) throws IOException {
     Outputs.require(to, Stream.concat(Stream.of(from), files().stream()).toArray(Path[]::new));
+    Map<Label, String> texts = labels.forOutput(to);
+    if (copyPatient) {
+      LabelOptions.requireHolder(to, "--copy-patient");
+    }
+    if (complex && to.toString().toLowerCase(Locale.ROOT).endsWith(".dcm")) {
+      throw new IllegalArgumentException("--complex: DICOM holds no complex numbers; write .mrd");
+    }
     try (Workspace owner = new Workspace();
         bar) {
       Recon recon = open(from, owner);
@@ -151,10 +175,11 @@ public final class ReconOptions implements Serializable {
               configure(locate(recon, from, owner), owner)
                   .onProgress(bar)
                   .run(shape -> Outputs.array(to, shape)));
+      ImageHeader header = result.header().with(texts);
       if (complex) {
-        ArrayFiles.write(to, result.image(), result.geometry().orElse(null));
+        header.write(to, result.image());
       } else {
-        result.write(to);
+        header.writeImage(to, result.image());
       }
       return result.summary()
           + String.format("%-16s %s in %s%n", "image", result.image().shape(), to);
@@ -235,6 +260,7 @@ public final class ReconOptions implements Serializable {
     if (iterations != null) {
       recon.iterations(iterations);
     }
+    recon.filterRinging(filterRinging).correctShading(correctShading).copyPatient(copyPatient);
     skipped.forEach(label -> recon.skip(step(label)));
     return recon.method(method);
   }

@@ -214,17 +214,6 @@ public final class Hdf5 {
     return sizes.length == 0 ? new long[] {1} : sizes;
   }
 
-  /** Returns the text of a dataset that holds one string. */
-  public String text(Dataset dataset) throws IOException {
-    Object value = sizes(dataset)[0] == 1 ? dataset.getData() : null;
-    return switch (value) {
-      case String text -> text;
-      case String[] texts -> texts[0];
-      case null, default ->
-          throw input.failure(printable(dataset.getPath()) + " is not one string");
-    };
-  }
-
   /** Converts some positions along a dataset's slowest axis into memory that the caller holds. */
   public void read(Dataset dataset, long from, long to, long target) throws IOException {
     Numbers numbers = numbers(dataset.getDataType()).orElseThrow();

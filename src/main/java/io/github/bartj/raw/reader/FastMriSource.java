@@ -9,6 +9,7 @@ import io.github.bartj.internal.files.Numbers;
 import io.github.bartj.internal.memory.Rounds;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.internal.parallel.Pool;
+import io.github.bartj.io.ImageHeader;
 import io.github.bartj.raw.source.Encoding;
 import io.github.bartj.raw.source.Obstacle;
 import io.github.bartj.raw.source.Part;
@@ -31,7 +32,8 @@ record FastMriSource(
     Shape shape,
     Encoding encoding,
     Map<String, String> facts,
-    List<Obstacle> obstacles)
+    List<Obstacle> obstacles,
+    ImageHeader header)
     implements Source {
   private static final String KSPACE = "kspace";
   private static final String HEADER = "ismrmrd_header";
@@ -77,12 +79,18 @@ record FastMriSource(
             .with(Axis.SLICE, sizes[0]);
     Protocol protocol = new Protocol();
     protocol.facts.put("format", "fastMRI");
-    new MrdHeader(file.input(), file.text(dataset(file, HEADER))).describe(0, protocol);
+    new MrdHeader(file, dataset(file, HEADER)).describe(0, protocol);
     protocol.cartesian = true;
     protocol.cropOnly = true;
     Encoding encoding = protocol.encoding(shape, List.of());
     return new FastMriSource(
-        file.input().path(), sizes, shape, encoding, protocol.facts, protocol.obstacles);
+        file.input().path(),
+        sizes,
+        shape,
+        encoding,
+        protocol.facts,
+        protocol.obstacles,
+        protocol.examination.header(List.of(0), protocol.field[2]));
   }
 
   @Override

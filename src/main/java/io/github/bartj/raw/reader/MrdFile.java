@@ -81,7 +81,7 @@ final class MrdFile {
   private MrdFile(Hdf5 file, String group) throws IOException {
     this.file = file;
     Dataset xml = file.datasets().get(group + "xml");
-    this.header = new MrdHeader(file.input(), xml == null ? "<none/>" : file.text(xml));
+    this.header = new MrdHeader(file, xml);
     this.fields = new Hdf5Record(file.input(), table(file, group).getDataType());
     this.heap = new GlobalHeap(file);
     for (int i = 0; i < counterOffsets.length; i++) {

@@ -1,17 +1,26 @@
 package io.github.bartj.raw.reader;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.bartj.internal.files.Hdf5;
 import io.github.bartj.internal.files.InputFile;
+import io.github.bartj.io.Label;
+import io.jhdf.api.Dataset;
 import java.io.IOException;
 import java.io.StringReader;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import javax.xml.parsers.DocumentBuilder;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
+import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Node;
 import org.xml.sax.InputSource;
 import org.xml.sax.SAXException;
@@ -26,10 +35,28 @@ final class MrdHeader {
   private static final Pattern MULTIBAND =
       Pattern.compile("(?i).*(multi_?band|slice_?accel\\w*|^mb|^sms)_?(factor)?");
 
+  private static final Map<Label, String> LABELS =
+      Map.of(
+          Label.PATIENT_NAME, "subjectInformation/patientName",
+          Label.PATIENT_ID, "subjectInformation/patientID",
+          Label.PATIENT_BIRTH_DATE, "subjectInformation/patientBirthdate",
+          Label.PATIENT_SEX, "subjectInformation/patientGender",
+          Label.STUDY_UID, "studyInformation/studyInstanceUID",
+          Label.STUDY_ID, "studyInformation/studyID",
+          Label.STUDY_DATE, "studyInformation/studyDate",
+          Label.STUDY_TIME, "studyInformation/studyTime",
+          Label.ACCESSION_NUMBER, "studyInformation/accessionNumber",
+          Label.FRAME_OF_REFERENCE_UID, "measurementInformation/frameOfReferenceUID");
+
+  /** What XML's dates and times have, and DICOM's have not. */
+  private static final String SEPARATORS_AND_ZONE = "(Z|[-+][0-9]{2}:[0-9]{2})$|[-:]";
+
   private final Node root;
   private final List<Node> encodings;
 
-  MrdHeader(InputFile input, String xml) throws IOException {
+  MrdHeader(Hdf5 file, @Nullable Dataset dataset) throws IOException {
+    InputFile input = file.input();
+    String xml = dataset == null ? "<none/>" : read(file, dataset);
     try {
       DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultNSInstance();
       factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
@@ -44,6 +71,29 @@ final class MrdHeader {
       throw input.failure("is damaged: its XML header is not well-formed" + where);
     }
     encodings = children(root, "encoding");
+  }
+
+  /** MRD's writers store UTF-8 in strings that they call ASCII, and jHDF would believe them. */
+  private static String read(Hdf5 file, Dataset dataset) throws IOException {
+    boolean inHeap = dataset.isVariableLength();
+    if (dataset.getJavaType() != String.class || dataset.getSize() != 1) {
+      throw file.input().failure("its XML header is not one string");
+    }
+    StringBuilder xml = new StringBuilder();
+    file.visit(
+        dataset,
+        0,
+        1,
+        (_, stored) -> {
+          ByteBuffer bytes = stored.slice().order(LITTLE_ENDIAN);
+          if (inHeap) {
+            int count = bytes.getInt(0);
+            long at = new GlobalHeap(file).locate(bytes, 0, count);
+            bytes = file.input().read(at, count, "the XML header");
+          }
+          xml.append(UTF_8.decode(bytes));
+        });
+    return xml.toString();
   }
 
   boolean isFromSiemens() {
@@ -79,6 +129,7 @@ final class MrdHeader {
     protocol.noteIfPlausible("TR", number(root, "sequenceParameters/TR"), 1e6, "ms");
     protocol.noteIfPlausible("TE", number(root, "sequenceParameters/TE"), 1e5, "ms");
     protocol.fromSiemens = isFromSiemens();
+    describe(protocol.examination);
     String table = "measurementInformation/relativeTablePosition/";
     protocol.moveTable(
         number(root, table + "x"), number(root, table + "y"), number(root, table + "z"));
@@ -103,6 +154,25 @@ final class MrdHeader {
         || parameter(children(root, "userParameters"), MULTIBAND.asMatchPredicate()) > 1) {
       protocol.obstacles.add(Multiband.DECLARED);
     }
+  }
+
+  private void describe(Examination examination) {
+    List<Node> echoes =
+        children(root, "sequenceParameters").stream()
+            .flatMap(all -> children(all, "TE").stream())
+            .toList();
+    examination.time(
+        number(root, "sequenceParameters/TR"),
+        echo ->
+            echo < echoes.size() ? Protocol.number(echoes.get(echo).getTextContent().strip()) : 0,
+        number(root, "sequenceParameters/flipAngle_deg"));
+    examination.field(number(root, "acquisitionSystemInformation/systemFieldStrength_T"));
+    LABELS.forEach(
+        (label, path) -> {
+          String text = text(root, path);
+          boolean moment = path.matches("(?i).*(date|time)");
+          examination.name(label, moment ? text.replaceAll(SEPARATORS_AND_ZONE, "") : text);
+        });
   }
 
   /** For echo-planar readouts, whose trajectory Siemens' converter may call Cartesian. */

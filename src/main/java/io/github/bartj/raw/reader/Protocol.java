@@ -37,6 +37,7 @@ final class Protocol {
   /** By slice counter. */
   final Map<Integer, Pose> poses = new HashMap<>();
 
+  final Examination examination = new Examination();
   final Map<String, String> facts = new LinkedHashMap<>();
   boolean cartesian = true;
   boolean separateCalibration;

@@ -5,6 +5,7 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.internal.files.InputFile;
 import io.github.bartj.io.Geometry;
+import io.github.bartj.io.ImageHeader;
 import io.github.bartj.raw.reader.Readout.Kind;
 import io.github.bartj.raw.source.Encoding;
 import io.github.bartj.raw.source.Obstacle;
@@ -184,6 +185,13 @@ sealed class ReadoutSource implements Source permits PulseqSource {
   @Override
   public Map<String, String> facts() {
     return facts;
+  }
+
+  @Override
+  public ImageHeader header() {
+    List<Readout> image = readouts.stream().filter(one -> one.use() == Kind.IMAGE).toList();
+    int echo = Readout.AXES.indexOf(Axis.ECHO);
+    return protocol.examination.header(Sorter.values(image, echo), protocol.field[2]);
   }
 
   private InputFile open() throws IOException {

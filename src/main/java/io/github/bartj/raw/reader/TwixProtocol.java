@@ -1,5 +1,6 @@
 package io.github.bartj.raw.reader;
 
+import io.github.bartj.io.Label;
 import io.github.bartj.raw.reader.Readout.Kind;
 import io.github.bartj.raw.source.Obstacle;
 import java.util.Arrays;
@@ -18,6 +19,7 @@ final class TwixProtocol {
   private static final Pattern BLOCK_VALUE =
       Pattern.compile(
           "\\s*+\\{(?:\\s*+<\\w++>\\s*+(?:\"[^\"]*+\"|[^\\s}]++))*+\\s*+([-+.\\deE]++)");
+  private static final Pattern BLOCK_TEXT = Pattern.compile("\\s*+\\{\\s*+\"((?:[^\"]|\"\")++)\"");
   private static final Pattern SOFTWARE = Pattern.compile("syngo MR [A-Z]{1,2}[0-9]{2}");
   private static final Pattern SPECTROSCOPY =
       Pattern.compile("(^|[^a-z])(svs|csi)([^a-z]|$)|[\\\\/]fid\"");
@@ -79,6 +81,7 @@ final class TwixProtocol {
     protocol.cartesian = header.number("sKSpace.ucTrajectory") <= CARTESIAN;
     protocol.separateCalibration = header.number("sPat.ucRefScanMode") == SEPARATE_REFERENCE;
     header.describeRamps(protocol);
+    header.describeExamination(protocol);
     protocol.fromSiemens = true;
     protocol.slices = protocol.pulseq ? 0 : Protocol.size(header.number("sSliceArray.lSize"));
     protocol.moveTable(header.table("Sag"), header.table("Cor"), header.table("Tra"));
@@ -184,6 +187,25 @@ final class TwixProtocol {
     protocol.noteIfPlausible("field", number("sProtConsistencyInfo.flNominalB0"), 30, "T");
     protocol.noteIfPlausible("TR", number("alTR[0]") / 1000, 1e6, "ms");
     protocol.noteIfPlausible("TE", number("alTE[0]") / 1000, 1e5, "ms");
+  }
+
+  private void describeExamination(Protocol protocol) {
+    Examination examination = protocol.examination;
+    if (!protocol.pulseq) {
+      examination.time(
+          number("alTR[0]") / 1000,
+          echo -> number("alTE[" + echo + "]") / 1000,
+          number("adFlipAngleDegree[0]"));
+    }
+    examination.field(number("sProtConsistencyInfo.flNominalB0"));
+    examination.name(Label.PATIENT_NAME, quoted("tPatientName"));
+    examination.name(Label.PATIENT_ID, quoted("PatientID"));
+    examination.name(Label.PATIENT_BIRTH_DATE, quoted("PatientBirthDay"));
+    examination.name(Label.FRAME_OF_REFERENCE_UID, quoted("FrameOfReference"));
+  }
+
+  private String quoted(String name) {
+    return value(text, ".\"" + name + "\">", BLOCK_TEXT).replace("\"\"", "\"");
   }
 
   /** The protocol leaves out whatever is 0. */

@@ -5,6 +5,7 @@ import io.github.bartj.array.Shape;
 import io.github.bartj.internal.memory.Ledger;
 import io.github.bartj.internal.memory.View;
 import io.github.bartj.io.Geometry;
+import io.github.bartj.io.ImageHeader;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -89,5 +90,10 @@ public interface Source {
   /** Labelled facts for people. None is free text from the file, which may name the patient. */
   default Map<String, String> facts() {
     return Map.of();
+  }
+
+  /** The scan's parameters, and its patient and study. The geometry is the encoding's. */
+  default ImageHeader header() {
+    return ImageHeader.of(null);
   }
 }
