@@ -9,6 +9,7 @@ import io.github.bartj.internal.memory.View;
 import io.jhdf.api.Attribute;
 import io.jhdf.api.Dataset;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -79,7 +80,20 @@ final class Hdf5Format implements ArrayFormat {
   public void write(
       OutputFiles outputs, Path file, ComplexArray array, ImageHeader header, boolean forViewers)
       throws IOException {
+    requireWritable(file);
     MrdSeries.write(outputs, file, array, header, Component.toWrite(array, forViewers));
+  }
+
+  /** Raw data has the same extensions, and a slip such as {@code recon *.h5} would destroy it. */
+  @Override
+  public void requireWritable(Path file) throws IOException {
+    ArrayFormat.super.requireWritable(file);
+    if (Files.exists(file)
+        && Files.size(file) > 0
+        && !Hdf5.use(file, hdf -> MrdSeries.DATASETS.equals(hdf.datasets().keySet()))) {
+      throw new IOException(
+          file + ": holds other data than one series of MRD images; choose another name");
+    }
   }
 
   private static List<Located> locate(Hdf5 hdf) throws IOException {

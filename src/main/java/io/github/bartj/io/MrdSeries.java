@@ -24,10 +24,14 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Writes an array as the series of MRD images {@code dataset/image_0}, in ISMRMRD 1's layout. */
 final class MrdSeries {
+  static final Set<String> DATASETS =
+      Set.of("dataset/image_0/attributes", "dataset/image_0/data", "dataset/image_0/header");
+
   private static final int MOST = 65_535;
   private static final int DATA_FLOAT = 5;
   private static final int DATA_COMPLEX_FLOAT = 7;

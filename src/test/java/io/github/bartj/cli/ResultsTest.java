@@ -132,7 +132,7 @@ class ResultsTest {
     "convert @k.cfl @a.nii --label description=x, DICOM and MRD",
     "recon @k.cfl @a.nii --copy-patient, DICOM and MRD",
     "recon @k.cfl @a.dcm --complex, no complex numbers",
-    "recon @scans/scan.h5 @scans/scan.h5, is the input",
+    "recon @k.cfl @scans/scan.h5, holds other data",
     "compare @k.cfl @k.cfl @k.cfl, is the input"
   })
   void aMistakeIsNamedAndNothingIsWritten(String line, String message) {
