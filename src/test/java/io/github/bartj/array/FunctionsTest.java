@@ -71,6 +71,16 @@ class FunctionsTest {
     checkFunctions(device);
   }
 
+  @Test
+  void aStreamedArrayGetsTheValuesOfASmallOne() {
+    ComplexArray x = ComplexArray.random(Shape.of(1027), 1);
+    try (ComplexArray large = x.broadcast(Shape.of(1027, 1025)).copy()) {
+      ArrayMath.power(large, large, 0.3);
+      assertThat(ArrayMath.norm(ArrayMath.subtract(large, large, ArrayMath.power(x, 0.3))))
+          .isZero();
+    }
+  }
+
   @Devices.OnAll
   void zerosAndTheCutHaveOneValue(Device device) {
     ComplexArray x = ComplexArray.of(Shape.of(4), 0, 0, -0f, -0f, -1, 0, -1, -0f).to(device);
