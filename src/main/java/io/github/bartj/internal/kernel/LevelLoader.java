@@ -15,9 +15,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Defines the {@code simd} package once more for one instruction-set level. The compiler vectorises
- * only for a constant species, so one source can serve several levels only as several classes. The
- * first level with fused multiply-add, which is usually the only one, takes the ordinary classes.
+ * Defines the {@code simd} packages once more for one instruction-set level. The compiler
+ * vectorises only for a constant species, so one source can serve several levels only as several
+ * classes. The first level with fused multiply-add, which is usually the only one, takes the
+ * ordinary classes.
  */
 public final class LevelLoader extends ClassLoader {
   private static final String PACKAGE = "io.github.bartj.internal.simd.";
@@ -42,11 +43,11 @@ public final class LevelLoader extends ClassLoader {
         : Objects.requireNonNull(ordinaryLevel, "vector kernels are reached through Kernels");
   }
 
-  public static Object create(SimdLevel level, String simpleName) {
+  public static Object create(SimdLevel level, String name) {
     try {
-      return loaderFor(level).loadClass(PACKAGE + simpleName).getConstructor().newInstance();
+      return loaderFor(level).loadClass(PACKAGE + name).getConstructor().newInstance();
     } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("cannot load " + simpleName + " for " + level.label(), e);
+      throw new IllegalStateException("cannot load " + name + " for " + level.label(), e);
     }
   }
 

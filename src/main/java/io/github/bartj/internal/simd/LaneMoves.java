@@ -13,28 +13,28 @@ import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
 
 /** Moves lines into, out of and between lane blocks. Tables hold byte offsets within a block. */
-final class LaneMoves {
+public final class LaneMoves {
   private static final FloatVector EVENS = Lanes.tabulate(lane -> 2 * lane);
   private static final FloatVector ODDS = Lanes.tabulate(lane -> 2 * lane + 1);
   private static final FloatVector LOW_ZIP = Lanes.tabulate(lane -> lane / 2 + lane % 2 * LANES);
   private static final FloatVector HIGH_ZIP = LOW_ZIP.add(LANES / 2f);
 
   /** The table of a tile whose elements follow each other. */
-  static final int[] IN_ORDER = inOrder(LANES);
+  public static final int[] IN_ORDER = inOrder(LANES);
 
   /** Bytes of room that {@link #transpose} needs. */
-  static final int TRANSPOSE_SPARE = LANES * PAIR;
+  public static final int TRANSPOSE_SPARE = LANES * PAIR;
 
   private LaneMoves() {}
 
-  static int[] inOrder(int count) {
+  public static int[] inOrder(int count) {
     int[] offsets = new int[count];
     Arrays.setAll(offsets, i -> i * PAIR);
     return offsets;
   }
 
   /** Makes each block element of two vectors of interleaved numbers, {@code gap} bytes apart. */
-  static void split(long block, long source, long gap, long stride, int count) {
+  public static void split(long block, long source, long gap, long stride, int count) {
     for (int i = 0; i < count; i++) {
       long to = (block + (long) i * PAIR) & ADDRESS;
       long from = source + i * stride;
@@ -46,7 +46,7 @@ final class LaneMoves {
   }
 
   /** The reverse of {@link #split}, reading the elements that a table names. */
-  static void merge(long target, long gap, long stride, long block, int[] table, int count) {
+  public static void merge(long target, long gap, long stride, long block, int[] table, int count) {
     for (int i = 0; i < count; i++) {
       long from = (block + table[i]) & ADDRESS;
       long to = target + i * stride;
@@ -58,7 +58,7 @@ final class LaneMoves {
   }
 
   /** Copies the elements that a table names to places {@code stride} bytes apart. */
-  static void scatter(long target, long stride, long block, int[] table, int count) {
+  public static void scatter(long target, long stride, long block, int[] table, int count) {
     for (int i = 0; i < count; i++) {
       long from = (block + table[i]) & ADDRESS;
       long to = (target + i * stride) & ADDRESS;
@@ -68,7 +68,7 @@ final class LaneMoves {
   }
 
   /** Copies elements that are {@code stride} bytes apart into a block. */
-  static void gather(long block, long source, long stride, int count) {
+  public static void gather(long block, long source, long stride, int count) {
     for (int i = 0; i < count; i++) {
       long from = (source + i * stride) & ADDRESS;
       long to = (block + (long) i * PAIR) & ADDRESS;
@@ -78,12 +78,12 @@ final class LaneMoves {
   }
 
   /** Clears the elements from {@code used} up to {@code size}. */
-  static void pad(long block, int used, int size) {
+  public static void pad(long block, int used, int size) {
     Runs.clear(block + (long) used * PAIR, 2 * (size - used));
   }
 
   /** Exchanges lane and element numbers in a square tile, whose elements tables name. */
-  static void transpose(
+  public static void transpose(
       long target, int[] to, int firstTo, long source, int[] from, int firstFrom, long spare) {
     if (LANES == 4) {
       zipFour(target, to, firstTo, source, from, firstFrom);

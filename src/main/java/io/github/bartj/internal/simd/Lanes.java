@@ -9,8 +9,8 @@ import jdk.incubator.vector.VectorShuffle;
 import jdk.incubator.vector.VectorSpecies;
 
 /** The vector shape of this copy of the package, and constants for interleaved complex numbers. */
-final class Lanes {
-  static final VectorSpecies<Float> F =
+public final class Lanes {
+  public static final VectorSpecies<Float> F =
       VectorSpecies.of(
           float.class,
           VectorShape.forBitSize(
@@ -20,37 +20,38 @@ final class Lanes {
                   LevelLoader.levelOf(Lanes.class).vectorBits())));
 
   /** Floats in a vector. */
-  static final int LANES = F.length();
+  public static final int LANES = F.length();
 
   /** Bytes in a vector. */
-  static final int BYTES = F.vectorByteSize();
+  public static final int BYTES = F.vectorByteSize();
 
   /**
    * Bytes in one element of a <em>lane block</em>: a vector of real parts, then one of imaginary
    * parts. Each lane of a block is a line of its own, so a transform needs no shuffles.
    */
-  static final int PAIR = 2 * BYTES;
+  public static final int PAIR = 2 * BYTES;
 
   /** Masking an address with it proves to the compiler that the bounds checks can go. */
-  static final long ADDRESS = (1L << 57) - 1;
+  public static final long ADDRESS = (1L << 57) - 1;
 
-  static final ByteOrder LE = ByteOrder.LITTLE_ENDIAN;
+  public static final ByteOrder LE = ByteOrder.LITTLE_ENDIAN;
 
   /** Exchanges real and imaginary parts. */
-  static final VectorShuffle<Float> SWAP = VectorShuffle.fromOp(F, lane -> lane ^ 1);
+  public static final VectorShuffle<Float> SWAP = VectorShuffle.fromOp(F, lane -> lane ^ 1);
 
-  static final VectorShuffle<Float> REAL_TWICE = VectorShuffle.fromOp(F, lane -> lane & ~1);
-  static final VectorShuffle<Float> IMAGINARY_TWICE = VectorShuffle.fromOp(F, lane -> lane | 1);
+  public static final VectorShuffle<Float> REAL_TWICE = VectorShuffle.fromOp(F, lane -> lane & ~1);
+  public static final VectorShuffle<Float> IMAGINARY_TWICE =
+      VectorShuffle.fromOp(F, lane -> lane | 1);
 
   /** Multiplying by it conjugates. */
-  static final FloatVector CONJUGATE = tabulate(lane -> 1 - 2 * (lane % 2));
+  public static final FloatVector CONJUGATE = tabulate(lane -> 1 - 2 * (lane % 2));
 
   /** Multiplying by it clears the imaginary parts. */
-  static final FloatVector KEEP_REAL = tabulate(lane -> 1 - lane % 2);
+  public static final FloatVector KEEP_REAL = tabulate(lane -> 1 - lane % 2);
 
   private Lanes() {}
 
-  static FloatVector tabulate(IntUnaryOperator value) {
+  public static FloatVector tabulate(IntUnaryOperator value) {
     float[] lanes = new float[LANES];
     for (int lane = 0; lane < LANES; lane++) {
       lanes[lane] = value.applyAsInt(lane);

@@ -18,17 +18,17 @@ import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorOperators;
 
 /** Element-wise kernels on runs of interleaved complex numbers that fill whole vectors. */
-final class Runs {
+public final class Runs {
   private Runs() {}
 
-  static void copy(long out, long x, int vectors) {
+  public static void copy(long out, long x, int vectors) {
     for (int i = 0; i < vectors; i++) {
       long at = (long) i * BYTES;
       fromMemorySegment(F, ALL, x + at, LE).intoMemorySegment(ALL, out + at, LE);
     }
   }
 
-  static void fill(long out, float real, float imaginary, int vectors) {
+  public static void fill(long out, float real, float imaginary, int vectors) {
     FloatVector value =
         broadcast(F, imaginary).blend(real, KEEP_REAL.compare(VectorOperators.NE, 0));
     for (int i = 0; i < vectors; i++) {
@@ -36,13 +36,13 @@ final class Runs {
     }
   }
 
-  static void clear(long out, int vectors) {
+  public static void clear(long out, int vectors) {
     for (int i = 0; i < vectors; i++) {
       FloatVector.zero(F).intoMemorySegment(ALL, out + (long) i * BYTES, LE);
     }
   }
 
-  static void scale(long out, long x, float real, float imaginary, int vectors) {
+  public static void scale(long out, long x, float real, float imaginary, int vectors) {
     FloatVector straight = broadcast(F, real);
     FloatVector crossed = CONJUGATE.mul(broadcast(F, -imaginary));
     for (int i = 0; i < vectors; i++) {
@@ -52,7 +52,7 @@ final class Runs {
     }
   }
 
-  static void combine(long out, float a, long x, float b, long y, int vectors) {
+  public static void combine(long out, float a, long x, float b, long y, int vectors) {
     FloatVector first = broadcast(F, a);
     FloatVector second = broadcast(F, b);
     for (int i = 0; i < vectors; i++) {
@@ -64,7 +64,7 @@ final class Runs {
   }
 
   /** out = x y, where the sign is that of y's imaginary part. */
-  static void multiply(long out, long x, long y, float sign, int vectors) {
+  public static void multiply(long out, long x, long y, float sign, int vectors) {
     FloatVector signs = CONJUGATE.mul(broadcast(F, -sign));
     for (int i = 0; i < vectors; i++) {
       long at = (long) i * BYTES;
@@ -75,7 +75,7 @@ final class Runs {
     }
   }
 
-  static void multiplyAdd(long out, long x, long y, float sign, int vectors) {
+  public static void multiplyAdd(long out, long x, long y, float sign, int vectors) {
     FloatVector signs = CONJUGATE.mul(broadcast(F, -sign));
     for (int i = 0; i < vectors; i++) {
       long at = (long) i * BYTES;
@@ -88,7 +88,7 @@ final class Runs {
   }
 
   /** The sum of the products of the floats; {@code spare} is room for one vector. */
-  static double dot(long x, long y, long spare, int vectors) {
+  public static double dot(long x, long y, long spare, int vectors) {
     FloatVector sum = FloatVector.zero(F);
     for (int i = 0; i < vectors; i++) {
       long at = (long) i * BYTES;
@@ -104,7 +104,7 @@ final class Runs {
   }
 
   /** Replaces the first vector by the sum of all. */
-  static void fold(long x, int vectors) {
+  public static void fold(long x, int vectors) {
     FloatVector sum = FloatVector.zero(F);
     for (int i = 0; i < vectors; i++) {
       sum = sum.add(fromMemorySegment(F, ALL, x + (long) i * BYTES, LE));
@@ -112,7 +112,7 @@ final class Runs {
     sum.intoMemorySegment(ALL, x, LE);
   }
 
-  static void softThreshold(long out, long x, float threshold, int vectors) {
+  public static void softThreshold(long out, long x, float threshold, int vectors) {
     FloatVector limit = broadcast(F, threshold);
     FloatVector one = broadcast(F, 1f);
     FloatVector tiny = broadcast(F, Float.MIN_NORMAL);
@@ -127,7 +127,7 @@ final class Runs {
   }
 
   /** Multiplies the real parts by one factor and the imaginary parts by another. */
-  static void scaleParts(long out, long x, float real, float imaginary, int vectors) {
+  public static void scaleParts(long out, long x, float real, float imaginary, int vectors) {
     FloatVector factors =
         broadcast(F, imaginary).blend(real, KEEP_REAL.compare(VectorOperators.NE, 0));
     for (int i = 0; i < vectors; i++) {
@@ -136,7 +136,7 @@ final class Runs {
     }
   }
 
-  static void magnitude(long out, long x, int vectors) {
+  public static void magnitude(long out, long x, int vectors) {
     for (int i = 0; i < vectors; i++) {
       long at = (long) i * BYTES;
       FloatVector u = fromMemorySegment(F, ALL, x + at, LE);
@@ -152,7 +152,7 @@ final class Runs {
     }
   }
 
-  static void realRoot(long out, long x, int vectors) {
+  public static void realRoot(long out, long x, int vectors) {
     for (int i = 0; i < vectors; i++) {
       long at = (long) i * BYTES;
       FloatVector root = fromMemorySegment(F, ALL, x + at, LE).sqrt();
@@ -160,7 +160,7 @@ final class Runs {
     }
   }
 
-  static void reciprocal(long out, long x, int vectors) {
+  public static void reciprocal(long out, long x, int vectors) {
     for (int i = 0; i < vectors; i++) {
       long at = (long) i * BYTES;
       FloatVector u = fromMemorySegment(F, ALL, x + at, LE);
@@ -173,7 +173,7 @@ final class Runs {
     }
   }
 
-  static void imaginaryPart(long out, long x, int vectors) {
+  public static void imaginaryPart(long out, long x, int vectors) {
     for (int i = 0; i < vectors; i++) {
       long at = (long) i * BYTES;
       FloatVector swapped = fromMemorySegment(F, ALL, x + at, LE).rearrange(SWAP);
@@ -182,7 +182,7 @@ final class Runs {
   }
 
   /** Of the real parts. With a sign of -1 it is the minimum. */
-  static void maximum(long out, long x, long y, float sign, int vectors) {
+  public static void maximum(long out, long x, long y, float sign, int vectors) {
     for (int i = 0; i < vectors; i++) {
       long at = (long) i * BYTES;
       FloatVector u = fromMemorySegment(F, ALL, x + at, LE).mul(sign);
@@ -192,7 +192,7 @@ final class Runs {
   }
 
   /** Writes 1 where x is less than y, and {@code ifEqual} where they are equal. */
-  static void less(long out, long x, long y, float ifEqual, int vectors) {
+  public static void less(long out, long x, long y, float ifEqual, int vectors) {
     FloatVector equal = KEEP_REAL.mul(ifEqual);
     for (int i = 0; i < vectors; i++) {
       long at = (long) i * BYTES;
@@ -205,7 +205,7 @@ final class Runs {
     }
   }
 
-  static void positiveParts(long out, long x, int vectors) {
+  public static void positiveParts(long out, long x, int vectors) {
     for (int i = 0; i < vectors; i++) {
       long at = (long) i * BYTES;
       FloatVector u = fromMemorySegment(F, ALL, x + at, LE);
@@ -213,7 +213,7 @@ final class Runs {
     }
   }
 
-  static void indicator(long out, long x, int vectors) {
+  public static void indicator(long out, long x, int vectors) {
     for (int i = 0; i < vectors; i++) {
       long at = (long) i * BYTES;
       FloatVector size = fromMemorySegment(F, ALL, x + at, LE).abs();

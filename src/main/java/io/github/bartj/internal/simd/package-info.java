@@ -1,6 +1,7 @@
 /**
- * The Vector API kernels. Each instruction-set level has its own copy of this package, so nothing
- * outside names a class in it: {@code Kernels.vector} hands out implementations of interfaces.
+ * The Vector API kernels. Each instruction-set level has its own copy of this package and those
+ * below, so nothing outside names a class in them: {@code Kernels.vector} hands out implementations
+ * of interfaces.
  *
  * <p>Rules that keep a kernel fast and its bits repeatable:
  *
