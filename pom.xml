@@ -5,7 +5,7 @@
 
   <groupId>io.github.bartj</groupId>
   <artifactId>bartj</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>bartj</name>
   <description>BART, the MRI reconstruction toolbox, inside the JVM</description>
 

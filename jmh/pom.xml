@@ -5,7 +5,7 @@
 
   <groupId>io.github.bartj</groupId>
   <artifactId>bartj-jmh</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Benchmarks against the bart executable. Run them with scripts/benchmark.</description>
 
   <properties>

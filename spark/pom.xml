@@ -5,7 +5,7 @@
 
   <groupId>io.github.bartj</groupId>
   <artifactId>bartj-spark</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Reconstructs folders of scans on Apache Spark</description>
 
   <properties>

@@ -17,7 +17,7 @@
     <dependency>
       <groupId>io.github.bartj</groupId>
       <artifactId>bartj</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
     </dependency>
   </dependencies>
 
