@@ -39,6 +39,10 @@ record CoilMaps(CoilCompression reference) {
 
     /** For regions that hold too few patches to bring the eigenvalues near 1. */
     static final Setting SMALL = new Setting(4, 0.5, true);
+
+    Setting folding(boolean allowed) {
+      return new Setting(kernel, crop, allowed);
+    }
   }
 
   static CoilMaps of(ComplexArray samples) {

@@ -5,6 +5,7 @@ import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.raw.route.Journal.Span;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import java.util.function.Function;
 /** Density-weighted SENSE on a trajectory. */
 final class TrajectorySenseRoute implements Route<TrajectoryFrame> {
   private static final int ITERATIONS = 30;
+  private static final int COILS_FOR_TWO_SETS = 4;
 
   private final Slice slice;
   private final Fields fields = new Fields();
@@ -105,12 +107,18 @@ final class TrajectorySenseRoute implements Route<TrajectoryFrame> {
             return espirit.apply(alone, CoilMaps.Setting.ONE_SET).apply(span);
           }
         };
-    return List.of(
-        new Model("ESPIRiT", true, espirit.apply(lines, CoilMaps.Setting.ONE_SET)),
-        new Model("2 sets of maps", true, espirit.apply(lines, CoilMaps.Setting.USUAL)),
-        new Model("maps of the frame's own", false, own),
-        new Model("a smaller kernel", true, espirit.apply(lines, CoilMaps.Setting.SMALL)),
-        new Model("NLINV's maps", false, span -> samples.nlinv(maps, field, span)));
+    // A widened field holds what would fold, and a second set on few coils fits any samples.
+    boolean folds = field.equals(samples.grid()) && slice.compressedCoils() >= COILS_FOR_TWO_SETS;
+    List<Model> models = new ArrayList<>();
+    models.add(new Model("ESPIRiT", true, espirit.apply(lines, CoilMaps.Setting.ONE_SET)));
+    if (folds) {
+      models.add(new Model("2 sets of maps", true, espirit.apply(lines, CoilMaps.Setting.USUAL)));
+    }
+    models.add(new Model("maps of the frame's own", false, own));
+    CoilMaps.Setting small = CoilMaps.Setting.SMALL.folding(folds);
+    models.add(new Model("a smaller kernel", true, espirit.apply(lines, small)));
+    models.add(new Model("NLINV's maps", false, span -> samples.nlinv(maps, field, span)));
+    return models;
   }
 
   /** Of the fitted centre, in which several samples share each cell. */

@@ -38,7 +38,8 @@ record Unfolding(Slice slice, Coverage coverage) {
     }
     double factor = outerAcceleration(samples);
     boolean fewCoils = twoSets && slice.compressedCoils() < factor + 1;
-    boolean doubtful = factor > 2 || solved.outcome().residual().misfit() > CLOSE;
+    Outcome outcome = solved.outcome();
+    boolean doubtful = factor > 2 || outcome.model() > 0 || outcome.residual().misfit() > CLOSE;
     if (fewCoils || (calibration.completed() && doubtful && foldsOver(solved.image()))) {
       throw refusal(
           "shows an object larger than the field of view, and has too few "

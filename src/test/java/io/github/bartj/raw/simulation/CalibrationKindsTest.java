@@ -74,6 +74,14 @@ class CalibrationKindsTest {
     assertRefused(run(LINES, PLANE, 1, 2, Maps.NONE), "one coil cannot unfold");
   }
 
+  /** In both, a second set from a smaller kernel fits the samples best and gives a wrong image. */
+  @ParameterizedTest
+  @ValueSource(longs = {100_154, 100_547})
+  void aFreerModelDoesNotWinByFittingAliases(long seed) throws IOException {
+    Trial trial = Trial.of(Protocol.draw(seed), folder);
+    assertThat(trial.isRefused() || trial.error() < 0.1).as("%s", trial).isTrue();
+  }
+
   @Test
   void aSliceOfNoiseLeavesTheOthersAlone() throws IOException {
     Shape slices = PLANE.with(Axis.SLICE, 3);
