@@ -14,11 +14,15 @@ import io.github.bartj.newton.PathSamples;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The k-space of a command of the Gauss-Newton engine, with the files that describe it. */
 final class CommandSamples implements AutoCloseable {
+  /** So many positions of a trajectory are on the heap at a time. */
+  private static final int PIECE = 1 << 14;
+
   final ComplexArray kspace;
 
   /** From {@code -p}, or else 1 where there is a sample. */
@@ -89,11 +93,30 @@ final class CommandSamples implements AutoCloseable {
     }
   }
 
-  /** Returns the matrix that BART estimates for that trajectory. */
-  Shape matrix(float factor) throws NotCovered {
-    try (Trajectory path = trajectory(factor)) {
-      return path.matrix();
+  /** Returns the largest magnitude of each of that trajectory's coordinates. */
+  float[] reach(float factor) throws NotCovered {
+    require(Objects.requireNonNull(coordinates).size(Axis.READ) == 3, "this trajectory");
+    float[] reach = new float[3];
+    // An estimate knows the input's own values, but not those of a scaled copy.
+    long count = coordinates.shape().elements() / 3;
+    ComplexArray list = coordinates.reshape(Shape.of(3, count));
+    for (long from = 0; from < count; from += PIECE) {
+      float[] parts = list.range(Axis.PHASE1, from, Math.min(count, from + PIECE)).toFloatArray();
+      for (int i = 0; i < parts.length; i += 2) {
+        reach[i / 2 % 3] = Math.max(reach[i / 2 % 3], Math.abs(parts[i] * factor));
+      }
     }
+    require(reach[0] + reach[1] + reach[2] < 1 << 16, "this trajectory");
+    return reach;
+  }
+
+  /** Returns the matrix that BART estimates for it. */
+  Shape matrix(float factor) throws NotCovered {
+    float[] reach = reach(factor);
+    return Shape.of(
+        IntStream.range(0, 3)
+            .mapToLong(axis -> Math.max(1, 2 * (long) Math.ceil(reach[axis])))
+            .toArray());
   }
 
   /**

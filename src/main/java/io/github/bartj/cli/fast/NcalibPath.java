@@ -7,6 +7,7 @@ import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
 import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
+import io.github.bartj.internal.memory.DataCheck;
 import io.github.bartj.internal.memory.Workspace;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.newton.Acquisition;
@@ -145,8 +146,10 @@ final class NcalibPath implements FastPath {
     Axis[] others = weights.shape().without(Axis.PHASE1).axes();
     float[] energy = samples.own(ArrayMath.rss(weights, others)).magnitudes();
     int[] kept = IntStream.range(0, energy.length).filter(i -> energy[i] > 0).toArray();
-    require(kept.length > 0, "k-space without a sample in the calibration region");
-    return all.readouts(kept[0], kept[kept.length - 1] + 1L);
+    DataCheck.require(
+        kept.length > 0,
+        () -> new IllegalArgumentException("k-space has no sample in the calibration region"));
+    return kept.length == 0 ? all : all.readouts(kept[0], kept[kept.length - 1] + 1L);
   }
 
   /** Divides the maps by their root sum of squares, or by its largest value. */

@@ -4,7 +4,6 @@ import static io.github.bartj.cli.fast.InversionOptions.count;
 import static io.github.bartj.cli.fast.InversionOptions.require;
 
 import io.github.bartj.array.Axis;
-import io.github.bartj.array.ComplexArray;
 import io.github.bartj.array.Shape;
 import io.github.bartj.linop.Trajectory;
 import io.github.bartj.newton.Acquisition;
@@ -35,9 +34,10 @@ final class RtnlinvPath implements FastPath {
       Acquisition acquisition;
       Shape grid = samples.space();
       if (samples.hasTrajectory()) {
-        Trajectory path = samples.own(samples.trajectory(2));
-        require(path.samples().size(Axis.TIME) == frames, "a trajectory with fewer frames");
-        grid = options.has("x") ? options.sizes("x", 1) : gridFor(path);
+        try (Trajectory path = samples.trajectory(1)) {
+          require(path.samples().size(Axis.TIME) == frames, "a trajectory with fewer frames");
+        }
+        grid = options.has("x") ? options.sizes("x", 1) : gridFor(samples);
         acquisition = samples.on(grid, 2, samples.pattern, false);
       } else {
         require(samples.pattern.shape().without(Axis.TIME).equals(grid), "this pattern's shape");
@@ -68,16 +68,10 @@ final class RtnlinvPath implements FastPath {
   /**
    * The same size along each sampled axis: twice the reach, raised to a product of 2, 3, 5 and 7.
    */
-  private static Shape gridFor(Trajectory path) throws NotCovered {
-    Shape matrix = path.matrix();
-    require(path.fits(matrix), "this trajectory");
-    float reach = 0;
-    try (ComplexArray cycles = path.cycles(matrix)) {
-      for (float coordinate : cycles.toFloatArray()) {
-        reach = Math.max(reach, Math.abs(coordinate));
-      }
-    }
-    long size = Math.max(1, (long) (2 * reach));
+  private static Shape gridFor(CommandSamples samples) throws NotCovered {
+    Shape matrix = samples.matrix(2);
+    float[] reach = samples.reach(2);
+    long size = Math.max(1, (long) (2 * Math.max(reach[0], Math.max(reach[1], reach[2]))));
     while (!hasSmallFactors(size)) {
       size++;
     }

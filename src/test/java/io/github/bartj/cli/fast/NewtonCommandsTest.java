@@ -2,6 +2,7 @@ package io.github.bartj.cli.fast;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.github.bartj.array.ArrayMath;
 import io.github.bartj.array.Axis;
@@ -13,6 +14,7 @@ import io.github.bartj.bart.Bart;
 import io.github.bartj.cli.Route;
 import io.github.bartj.cli.Router;
 import io.github.bartj.fft.NufftPolicy;
+import io.github.bartj.memory.Memory;
 import io.github.bartj.testing.BartExecutable;
 import io.github.bartj.testing.Devices;
 import io.github.bartj.testing.Routed;
@@ -193,6 +195,20 @@ class NewtonCommandsTest {
         Devices.assertAgrees(expected.output(), found.output(), device, 1e-4);
       }
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "nlinv -i2 --real-time -t path movie",
+        "rtnlinv -i2 -t path movie",
+        "ncalib -i2 -t spokes frame",
+        "moba -L -i2 -C2 -o1.25 -t irPath ir ti"
+      })
+  void theirMemoryIsEstimated(String line) {
+    Runnable job = () -> Routed.run(template(line) + " {out}", inputs(line)).close();
+    assertThat(Memory.estimate(job).peakBytes())
+        .isCloseTo(Memory.trace(job).peakBytes(), withinPercentage(10));
   }
 
   /** The executable writes NaN. */
