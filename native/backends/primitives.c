@@ -68,9 +68,6 @@ static void indicator(const struct bartj_operands* o) {
   md_zslessequal2(AXES, o->sizes, o->out_strides, out, o->out_strides, out, 0);
 }
 
-// BartPrimitives numbers these as they are numbered here, after those of `enum bartj_md`.
-enum { PHASE = BARTJ_SOFT_THRESHOLD + 1, LOGARITHM, MAXIMUM, MINIMUM, AT_MOST, GREATER };
-
 struct primitive_call {
   enum bartj_md primitive;
   struct bartj_operands* operands;
@@ -81,7 +78,7 @@ static void run_primitive(void* argument) {
   struct bartj_operands* o = call->operands;
   const long *sizes = o->sizes, *os = o->out_strides, *xs = o->x_strides, *ys = o->y_strides;
   complex float *out = (void*)o->out, *x = (void*)o->x, *y = (void*)o->y;
-  switch ((int)call->primitive) {
+  switch (call->primitive) {
     case BARTJ_COPY: md_copy2(AXES, sizes, os, out, xs, x, sizeof *x); break;
     case BARTJ_FILL: md_zfill2(AXES, sizes, os, out, CMPLXF(o->a, o->b)); break;
     case BARTJ_SCALE: md_zsmul2(AXES, sizes, os, out, xs, x, CMPLXF(o->a, o->b)); break;
@@ -105,19 +102,19 @@ static void run_primitive(void* argument) {
       break;
     case BARTJ_INDICATOR: indicator(o); break;
     case BARTJ_SOFT_THRESHOLD: md_zsoftthresh2(AXES, sizes, o->a, 0, os, out, xs, x); break;
-    case PHASE:
-    case LOGARITHM:
+    case BARTJ_PHASE:
+    case BARTJ_LOGARITHM:
       md_zsadd2(AXES, sizes, os, out, xs, x, 0);  // clears the signs of zeros
-      ((int)call->primitive == PHASE ? md_zarg2 : md_zlog2)(AXES, sizes, os, out, os, out);
+      (call->primitive == BARTJ_PHASE ? md_zarg2 : md_zlog2)(AXES, sizes, os, out, os, out);
       break;
-    case MAXIMUM: md_zmax2(AXES, sizes, os, out, xs, x, ys, y); break;
-    case MINIMUM:
+    case BARTJ_MAXIMUM: md_zmax2(AXES, sizes, os, out, xs, x, ys, y); break;
+    case BARTJ_MINIMUM:
       md_min2(AXES + 1, FLOAT_SIZES(sizes), FLOAT_STRIDES(os), (float*)out, FLOAT_STRIDES(xs), (float*)x,
               FLOAT_STRIDES(ys), (float*)y);
       md_zreal2(AXES, sizes, os, out, os, out);
       break;
-    case AT_MOST: md_zlessequal2(AXES, sizes, os, out, xs, x, ys, y); break;
-    case GREATER:
+    case BARTJ_AT_MOST: md_zlessequal2(AXES, sizes, os, out, xs, x, ys, y); break;
+    case BARTJ_GREATER:
       md_zlessequal2(AXES, sizes, os, out, xs, x, ys, y);
       md_zslessequal2(AXES, sizes, os, out, os, out, 0);
       break;

@@ -1,4 +1,4 @@
-// BART's tables of phantoms and coils, for the engine's `phantom`. Java looks this function up by its name.
+// BART's tables of phantoms and coils, for the engine's `phantom`.
 #include <complex.h>
 #include <string.h>
 
@@ -44,10 +44,7 @@ static void put_coils(struct writer* out, const void* table, size_t bytes) {
   for (size_t i = 0; i < bytes / sizeof(float); i++) put(out, 1, (double[]){((const float*)table)[i]});
 }
 
-// Writes as many of a table's numbers as there is room for, and returns how many it has.
-// A shape is its intensity, three half axes, its centre, its angle and whether it is background.
-// Coils are complex Fourier coefficients, five along each axis, the last axis fastest.
-BARTJ_API int bartj_phantom_table(const char* name, double* numbers, int room) {
+int32_t bartj_phantom_table(const char* name, double* numbers, int32_t room) {
   struct writer out = {numbers, room, 0};
   if (!strcmp(name, "HEAD")) put_ellipses(&out, shepplogan_mod, COUNT(shepplogan_mod));
   if (!strcmp(name, "DISC")) put_ellipses(&out, phantom_disc, COUNT(phantom_disc));

@@ -78,6 +78,13 @@ BARTJ_API int32_t bartj_job_take_text(struct bartj_job* job, char* buffer, int32
 BARTJ_API int32_t bartj_memory_file_create(void);
 BARTJ_API void bartj_memory_file_close(int32_t descriptor);
 
+/*
+ * Writes as many numbers of one of BART's tables as there is room for, and returns how many it has. A phantom's shape is
+ * its intensity, three half axes, its centre, its angle and whether it is background. Coils are complex Fourier
+ * coefficients, five along each axis, the last axis fastest.
+ */
+BARTJ_API int32_t bartj_phantom_table(const char* name, double* numbers, int32_t room);
+
 #include "bartj_backends.h"
 #include "bartj_device.h"
 

@@ -99,6 +99,12 @@ enum bartj_md {
   BARTJ_POSITIVE_PARTS,
   BARTJ_INDICATOR,
   BARTJ_SOFT_THRESHOLD,
+  BARTJ_PHASE,
+  BARTJ_LOGARITHM,
+  BARTJ_MAXIMUM,
+  BARTJ_MINIMUM,
+  BARTJ_AT_MOST,
+  BARTJ_GREATER,
 };
 
 // The operands of a primitive. Strides are in bytes, and 0 where an operand broadcasts or is summed.

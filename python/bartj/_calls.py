@@ -117,13 +117,20 @@ def _translate(failure: Any) -> Exception | None:
 
 
 def _make_interruptible(name: str, method: str) -> None:
-    def run(self: Any, *arguments: Any) -> Any:
-        with interruptible():
-            return self._uninterruptible(*arguments)
+    def wrap(java_class: type) -> None:
+        """JPype calls it for each subclass too, which may only inherit the method."""
+        plain = vars(java_class).get(method)
+        if plain is None:
+            return
 
-    run.__name__ = method
-    members = {method: jpype.JOverride(sticky=True, rename="_uninterruptible")(run)}
-    jpype.JImplementationFor("io.github.bartj." + name)(type("Interruptible", (), members))
+        def run(self: Any, *arguments: Any) -> Any:
+            with interruptible():
+                return plain.__get__(self)(*arguments)
+
+        run.__name__ = method
+        type.__setattr__(java_class, method, run)
+
+    jpype.JImplementationFor("io.github.bartj." + name)(type("Interruptible", (), {"__jclass_init__": wrap}))
 
 
 for _name, _method in _LENGTHY.items():

@@ -27,7 +27,7 @@ public class bartj_h extends bartj_h$shared {
     private static final int BARTJ_DIMS = (int)16L;
     /**
      * {@snippet lang=c :
-     * enum <anonymous>.BARTJ_DIMS = 16
+     * enum enum (unnamed at ./native/include/bartj.h:9:1).BARTJ_DIMS = 16
      * }
      */
     public static int BARTJ_DIMS() {
@@ -166,7 +166,7 @@ public class bartj_h extends bartj_h$shared {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * int64_t bartj_command_bytes()
+     * int64_t bartj_command_bytes(void)
      * }
      */
     public static FunctionDescriptor bartj_command_bytes$descriptor() {
@@ -176,7 +176,7 @@ public class bartj_h extends bartj_h$shared {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * int64_t bartj_command_bytes()
+     * int64_t bartj_command_bytes(void)
      * }
      */
     public static MethodHandle bartj_command_bytes$handle() {
@@ -186,7 +186,7 @@ public class bartj_h extends bartj_h$shared {
     /**
      * Address for:
      * {@snippet lang=c :
-     * int64_t bartj_command_bytes()
+     * int64_t bartj_command_bytes(void)
      * }
      */
     public static MemorySegment bartj_command_bytes$address() {
@@ -195,7 +195,7 @@ public class bartj_h extends bartj_h$shared {
 
     /**
      * {@snippet lang=c :
-     * int64_t bartj_command_bytes()
+     * int64_t bartj_command_bytes(void)
      * }
      */
     public static long bartj_command_bytes() {
@@ -224,7 +224,7 @@ public class bartj_h extends bartj_h$shared {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * int64_t bartj_spare_bytes()
+     * int64_t bartj_spare_bytes(void)
      * }
      */
     public static FunctionDescriptor bartj_spare_bytes$descriptor() {
@@ -234,7 +234,7 @@ public class bartj_h extends bartj_h$shared {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * int64_t bartj_spare_bytes()
+     * int64_t bartj_spare_bytes(void)
      * }
      */
     public static MethodHandle bartj_spare_bytes$handle() {
@@ -244,7 +244,7 @@ public class bartj_h extends bartj_h$shared {
     /**
      * Address for:
      * {@snippet lang=c :
-     * int64_t bartj_spare_bytes()
+     * int64_t bartj_spare_bytes(void)
      * }
      */
     public static MemorySegment bartj_spare_bytes$address() {
@@ -253,7 +253,7 @@ public class bartj_h extends bartj_h$shared {
 
     /**
      * {@snippet lang=c :
-     * int64_t bartj_spare_bytes()
+     * int64_t bartj_spare_bytes(void)
      * }
      */
     public static long bartj_spare_bytes() {
@@ -597,7 +597,7 @@ public class bartj_h extends bartj_h$shared {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * int32_t bartj_memory_file_create()
+     * int32_t bartj_memory_file_create(void)
      * }
      */
     public static FunctionDescriptor bartj_memory_file_create$descriptor() {
@@ -607,7 +607,7 @@ public class bartj_h extends bartj_h$shared {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * int32_t bartj_memory_file_create()
+     * int32_t bartj_memory_file_create(void)
      * }
      */
     public static MethodHandle bartj_memory_file_create$handle() {
@@ -617,7 +617,7 @@ public class bartj_h extends bartj_h$shared {
     /**
      * Address for:
      * {@snippet lang=c :
-     * int32_t bartj_memory_file_create()
+     * int32_t bartj_memory_file_create(void)
      * }
      */
     public static MemorySegment bartj_memory_file_create$address() {
@@ -626,7 +626,7 @@ public class bartj_h extends bartj_h$shared {
 
     /**
      * {@snippet lang=c :
-     * int32_t bartj_memory_file_create()
+     * int32_t bartj_memory_file_create(void)
      * }
      */
     public static int bartj_memory_file_create() {
@@ -695,6 +695,68 @@ public class bartj_h extends bartj_h$shared {
                 traceDowncall("bartj_memory_file_close", descriptor);
             }
             mh$.invokeExact(descriptor);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class bartj_phantom_table {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            bartj_h.C_INT,
+            bartj_h.C_POINTER,
+            bartj_h.C_POINTER,
+            bartj_h.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_phantom_table");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t bartj_phantom_table(const char *name, double *numbers, int32_t room)
+     * }
+     */
+    public static FunctionDescriptor bartj_phantom_table$descriptor() {
+        return bartj_phantom_table.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t bartj_phantom_table(const char *name, double *numbers, int32_t room)
+     * }
+     */
+    public static MethodHandle bartj_phantom_table$handle() {
+        return bartj_phantom_table.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int32_t bartj_phantom_table(const char *name, double *numbers, int32_t room)
+     * }
+     */
+    public static MemorySegment bartj_phantom_table$address() {
+        return bartj_phantom_table.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int32_t bartj_phantom_table(const char *name, double *numbers, int32_t room)
+     * }
+     */
+    public static int bartj_phantom_table(MemorySegment name, MemorySegment numbers, int room) {
+        var mh$ = bartj_phantom_table.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_phantom_table", name, numbers, room);
+            }
+            return (int)mh$.invokeExact(name, numbers, room);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -2256,6 +2318,60 @@ public class bartj_h extends bartj_h$shared {
     public static int BARTJ_SOFT_THRESHOLD() {
         return BARTJ_SOFT_THRESHOLD;
     }
+    private static final int BARTJ_PHASE = (int)18L;
+    /**
+     * {@snippet lang=c :
+     * enum bartj_md.BARTJ_PHASE = 18
+     * }
+     */
+    public static int BARTJ_PHASE() {
+        return BARTJ_PHASE;
+    }
+    private static final int BARTJ_LOGARITHM = (int)19L;
+    /**
+     * {@snippet lang=c :
+     * enum bartj_md.BARTJ_LOGARITHM = 19
+     * }
+     */
+    public static int BARTJ_LOGARITHM() {
+        return BARTJ_LOGARITHM;
+    }
+    private static final int BARTJ_MAXIMUM = (int)20L;
+    /**
+     * {@snippet lang=c :
+     * enum bartj_md.BARTJ_MAXIMUM = 20
+     * }
+     */
+    public static int BARTJ_MAXIMUM() {
+        return BARTJ_MAXIMUM;
+    }
+    private static final int BARTJ_MINIMUM = (int)21L;
+    /**
+     * {@snippet lang=c :
+     * enum bartj_md.BARTJ_MINIMUM = 21
+     * }
+     */
+    public static int BARTJ_MINIMUM() {
+        return BARTJ_MINIMUM;
+    }
+    private static final int BARTJ_AT_MOST = (int)22L;
+    /**
+     * {@snippet lang=c :
+     * enum bartj_md.BARTJ_AT_MOST = 22
+     * }
+     */
+    public static int BARTJ_AT_MOST() {
+        return BARTJ_AT_MOST;
+    }
+    private static final int BARTJ_GREATER = (int)23L;
+    /**
+     * {@snippet lang=c :
+     * enum bartj_md.BARTJ_GREATER = 23
+     * }
+     */
+    public static int BARTJ_GREATER() {
+        return BARTJ_GREATER;
+    }
 
     private static class bartj_primitive {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
@@ -2699,7 +2815,7 @@ public class bartj_h extends bartj_h$shared {
     private static final int BARTJ_STREAMS = (int)8L;
     /**
      * {@snippet lang=c :
-     * enum <anonymous>.BARTJ_STREAMS = 8
+     * enum enum (unnamed at ./native/include/bartj_device.h:4:1).BARTJ_STREAMS = 8
      * }
      */
     public static int BARTJ_STREAMS() {
@@ -2745,7 +2861,7 @@ public class bartj_h extends bartj_h$shared {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * const struct bartj_driver *bartj_device_driver()
+     * const struct bartj_driver *bartj_device_driver(void)
      * }
      */
     public static FunctionDescriptor bartj_device_driver$descriptor() {
@@ -2755,7 +2871,7 @@ public class bartj_h extends bartj_h$shared {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * const struct bartj_driver *bartj_device_driver()
+     * const struct bartj_driver *bartj_device_driver(void)
      * }
      */
     public static MethodHandle bartj_device_driver$handle() {
@@ -2765,7 +2881,7 @@ public class bartj_h extends bartj_h$shared {
     /**
      * Address for:
      * {@snippet lang=c :
-     * const struct bartj_driver *bartj_device_driver()
+     * const struct bartj_driver *bartj_device_driver(void)
      * }
      */
     public static MemorySegment bartj_device_driver$address() {
@@ -2774,7 +2890,7 @@ public class bartj_h extends bartj_h$shared {
 
     /**
      * {@snippet lang=c :
-     * const struct bartj_driver *bartj_device_driver()
+     * const struct bartj_driver *bartj_device_driver(void)
      * }
      */
     public static MemorySegment bartj_device_driver() {

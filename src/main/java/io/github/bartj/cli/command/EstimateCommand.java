@@ -43,7 +43,8 @@ final class EstimateCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
       paramLabel = "COMMAND",
-      description = "pics, ecalib, nlinv, nufft, recon or fbp, with its arguments.")
+      description =
+          "pics, ecalib, nlinv, rtnlinv, ncalib, moba, nufft, recon or fbp, with its arguments.")
   List<String> line = new ArrayList<>();
 
   @Override

@@ -15,12 +15,6 @@ import java.lang.foreign.MemorySegment;
 public final class BartPrimitives implements Primitives {
   public static final Primitives INSTANCE = new BartPrimitives(new Calls() {});
 
-  /** The core numbers these after the primitives of its header, and then the relations in order. */
-  private static final int PHASE = bartj_h.BARTJ_SOFT_THRESHOLD() + 1;
-
-  private static final int LOGARITHM = PHASE + 1;
-  private static final int FIRST_RELATION = LOGARITHM + 1;
-
   private final Calls calls;
 
   /** The two entry points into a core: the host's, unless a device's driver gives its own. */
@@ -112,8 +106,8 @@ public final class BartPrimitives implements Primitives {
           case EXPONENTIAL -> bartj_h.BARTJ_EXPONENTIAL();
           case POSITIVE_PARTS -> bartj_h.BARTJ_POSITIVE_PARTS();
           case INDICATOR -> bartj_h.BARTJ_INDICATOR();
-          case PHASE -> PHASE;
-          case LOGARITHM -> LOGARITHM;
+          case PHASE -> bartj_h.BARTJ_PHASE();
+          case LOGARITHM -> bartj_h.BARTJ_LOGARITHM();
         };
     View in = turned ? out : x;
     run(primitive, out, in, in, 0, 0);
@@ -121,7 +115,14 @@ public final class BartPrimitives implements Primitives {
 
   @Override
   public void relate(View out, View x, View y, Relation relation) {
-    run(FIRST_RELATION + relation.ordinal(), out, x, y, 0, 0);
+    int primitive =
+        switch (relation) {
+          case MAXIMUM -> bartj_h.BARTJ_MAXIMUM();
+          case MINIMUM -> bartj_h.BARTJ_MINIMUM();
+          case AT_MOST -> bartj_h.BARTJ_AT_MOST();
+          case GREATER -> bartj_h.BARTJ_GREATER();
+        };
+    run(primitive, out, x, y, 0, 0);
   }
 
   @Override
