@@ -15,7 +15,8 @@ set(WRAPPED_FUNCTIONS
   debug_printf debug_vprintf
   cmdline create_cfl load_cfl load_async_cfl load_cfl_sameplace read_cfl_header casorati_dims casorati_gram
   md_check_compat md_check_equal_dims iovec_check
-  ist fista chambolle_pock italgo_choose italgo_config)
+  ist fista chambolle_pock italgo_choose italgo_config
+  noir2_recon_cart noir2_recon_noncart estimate_fast_sq_im_dims)
 
 set(CONTAIN_OPTIONS
   --rename-section=.data=bart_data --rename-section=.data.rel=bart_data --rename-section=.data.rel.local=bart_data

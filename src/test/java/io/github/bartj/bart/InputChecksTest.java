@@ -40,6 +40,8 @@ class InputChecksTest {
           ecalib -k3 {} {out} | 24x24x1x2 | finds no null space
           nufft {} {} {out} | 2x8x5 8x8 | size 2 along READ (axis 0), which must be 3
           nufft -a {} {} {out} | 3x8x5 1x7x5 | size 8 along PHASE1 (axis 1)
+          nlinv -i1 --ksens-dims 32:32:1 {} {out} | 16x16x1x2 | (32x32x1) must not be larger than their maps
+          nlinv -i1 --ksens-dims 64:64:1 -x8:8:1 -t {} {} {out} | 3x8x5 1x8x5x2 | must not be larger than their maps
           fmac {} {} {out} | 4x3 4x2 | or one of them 1
           join 0 {} {} {out} | 4x3 4x2 | size 3 along PHASE1 (axis 1)
           slice 1 3 {} {out} | 4x3 | positions 0 to 2 along PHASE1 (axis 1), not 3
@@ -64,6 +66,10 @@ class InputChecksTest {
     assertThat(failure("pics {} {} {out}", kspace, maps)).hasMessageContaining("[5, 6, 0, 1]");
     assertThat(failure("nufft {} {} {out}", trajectory, maps)).hasMessageContaining("[1, 7, 2]");
     assertThat(failure("pics {} {} {out}", zeros, maps)).hasMessageContaining("all zeros");
+    assertThat(
+            failure(
+                "rtnlinv -t {} {} {out}", ComplexArray.zeros(trajectory.shape()), random("1x8x5")))
+        .hasMessageContaining("gives no image size");
     for (String line : new String[] {"ecalib {} {out}", "nlinv {} {out}", "cc {} {out}"}) {
       assertThat(failure(line, kspace)).hasMessageContaining("[5, 6, 0, 1]");
       assertThat(failure(line, zeros)).hasMessageContaining("all zeros");
