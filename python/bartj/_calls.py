@@ -16,8 +16,12 @@ from bartj import _arrays, _jvm
 _LENGTHY = {
     "mri.Espirit": "run",
     "mri.Fbp": "run",
+    "mri.Grappa": "run",
+    "mri.ModelRecon": "run",
     "mri.Nlinv": "run",
     "mri.Pics": "run",
+    "mri.Sake": "run",
+    "quant.VoxelFit": "run",
     "raw.Recon": "run",
     "solve.Solver": "solve",
 }
@@ -117,7 +121,7 @@ def _translate(failure: Any) -> Exception | None:
 
 
 def _make_interruptible(name: str, method: str) -> None:
-    def wrap(java_class: type) -> None:
+    def wrap(java_class: Any) -> None:
         """JPype calls it for each subclass too, which may only inherit the method."""
         plain = vars(java_class).get(method)
         if plain is None:
@@ -128,7 +132,7 @@ def _make_interruptible(name: str, method: str) -> None:
                 return plain.__get__(self)(*arguments)
 
         run.__name__ = method
-        type.__setattr__(java_class, method, run)
+        java_class._customize(method, run)
 
     jpype.JImplementationFor("io.github.bartj." + name)(type("Interruptible", (), {"__jclass_init__": wrap}))
 
