@@ -95,6 +95,25 @@ class ResultsTest {
   }
 
   @Test
+  void brukerTellsItsTimes() throws IOException {
+    assertThat(Scan.open(SharedData.path("bruker/rare")).parameters())
+        .extracting("echoTimes", "flipAngle")
+        .containsExactly(List.of(85.0), 90.0);
+  }
+
+  @Test
+  void aFolderRunMakesASeriesAgainThatHasLostAFile() throws IOException {
+    run("recon @scans @out --format dcm").requireSuccess();
+    Path second = folder.resolve("out/scan.dcm/000002.dcm");
+    byte[] first = Files.readAllBytes(second);
+    run("recon @scans @out --format dcm").requireSuccess();
+    assertThat(second).hasBinaryContent(first);
+    Files.delete(second);
+    run("recon @scans @out --format dcm").requireSuccess();
+    assertThat(second).exists();
+  }
+
+  @Test
   void anEstimateWritesNothing() {
     for (String line :
         List.of(

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.bartj.cli.support.Release;
 import io.github.bartj.internal.files.CflPair;
 import io.github.bartj.internal.files.PendingFile;
+import io.github.bartj.internal.files.PendingSeries;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -74,7 +75,9 @@ public final class ImageRecord {
 
   private String checksums() throws IOException {
     StringBuilder text = new StringBuilder();
-    for (Path file : withPairs(List.of(image))) {
+    List<Path> files =
+        Files.isDirectory(image) ? PendingSeries.filesIn(image) : withPairs(List.of(image));
+    for (Path file : files) {
       try (CheckedInputStream in =
           new CheckedInputStream(Files.newInputStream(file), new CRC32C())) {
         long bytes = in.transferTo(OutputStream.nullOutputStream());

@@ -138,6 +138,11 @@ final class BrukerFile {
     }
     protocol.noteIfPlausible("TR", scan.number("PVM_RepetitionTime", 0), 1e6, "ms");
     protocol.noteIfPlausible("TE", scan.number("ACQ_echo_time", 0), 1e5, "ms");
+    double[] echoTimes = scan.numbers("ACQ_echo_time");
+    protocol.examination.time(
+        scan.number("PVM_RepetitionTime", 0),
+        counter -> counter < echoTimes.length ? echoTimes[counter] : 0,
+        scan.number("ACQ_flip_angle", 0));
     List<Slice> slices = BrukerSlices.of(scan, scan.count("NSLICES"), dimensions == 3);
     for (int slice = 0; slice < slices.size(); slice++) {
       protocol.poses.put(slice, slices.get(slice).pose());
