@@ -67,7 +67,7 @@ public final class Pictures {
   /** Writes a picture as PNG. A file that exists is replaced once the new one is whole. */
   public static void write(Path file, BufferedImage picture) throws IOException {
     try (PendingFile output = new PendingFile(file)) {
-      PictureFormat.writePng(output, file, picture);
+      PictureEncoders.writePng(output, file, picture);
       output.commit();
     } catch (IOException e) {
       throw PendingFile.named(file, e);
