@@ -33,9 +33,6 @@ struct block* block_for_command(size_t bytes);
 /* Returns null if the system refuses. */
 struct block* block_for_caller(size_t bytes);
 
-/* By how much the spare blocks may take the pool past its peak when a caller allocates. */
-BARTJ_API void bartj_set_slack(int64_t bytes);
-
 void block_give_to_caller(struct block* block);
 void block_return(struct block* block);
 

@@ -24,6 +24,21 @@ BARTJ_API void bartj_free(int64_t address, int64_t bytes);
 BARTJ_API int64_t bartj_command_bytes(void);
 BARTJ_API int64_t bartj_spare_bytes(void);
 
+/* By how much the spare blocks may take the pool past its peak when a caller allocates. */
+BARTJ_API void bartj_set_slack(int64_t bytes);
+
+/*
+ * Watches a mapping. Returns the address of two 64-bit words, or 0 if there is no memory. The first becomes 1 once
+ * zeros have taken the place of lost pages. Writing 0 to the second ends the watch, and must come before the unmapping.
+ */
+BARTJ_API int64_t bartj_watch_mapping(int64_t start, int64_t bytes);
+
+/*
+ * From now on the mapping, which must be shared or never written to, is inaccessible but for the pieces that were touched. When those
+ * pass the budget, all are dropped. A system call cannot touch a piece. The size of a piece is a multiple of a page.
+ */
+BARTJ_API void bartj_watch_budget(int64_t handle, int64_t budget, int64_t piece);
+
 /* A contiguous, column-major complex64 array, which a command line refers to by a name that ends in ".mem". */
 struct bartj_array {
   const char* name;

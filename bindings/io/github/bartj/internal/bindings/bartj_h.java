@@ -269,6 +269,187 @@ public class bartj_h extends bartj_h$shared {
            throw new AssertionError("should not reach here", ex$);
         }
     }
+
+    private static class bartj_set_slack {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            bartj_h.C_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_set_slack");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void bartj_set_slack(int64_t bytes)
+     * }
+     */
+    public static FunctionDescriptor bartj_set_slack$descriptor() {
+        return bartj_set_slack.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void bartj_set_slack(int64_t bytes)
+     * }
+     */
+    public static MethodHandle bartj_set_slack$handle() {
+        return bartj_set_slack.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void bartj_set_slack(int64_t bytes)
+     * }
+     */
+    public static MemorySegment bartj_set_slack$address() {
+        return bartj_set_slack.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void bartj_set_slack(int64_t bytes)
+     * }
+     */
+    public static void bartj_set_slack(long bytes) {
+        var mh$ = bartj_set_slack.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_set_slack", bytes);
+            }
+            mh$.invokeExact(bytes);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class bartj_watch_mapping {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            bartj_h.C_LONG,
+            bartj_h.C_LONG,
+            bartj_h.C_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_watch_mapping");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t bartj_watch_mapping(int64_t start, int64_t bytes)
+     * }
+     */
+    public static FunctionDescriptor bartj_watch_mapping$descriptor() {
+        return bartj_watch_mapping.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t bartj_watch_mapping(int64_t start, int64_t bytes)
+     * }
+     */
+    public static MethodHandle bartj_watch_mapping$handle() {
+        return bartj_watch_mapping.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int64_t bartj_watch_mapping(int64_t start, int64_t bytes)
+     * }
+     */
+    public static MemorySegment bartj_watch_mapping$address() {
+        return bartj_watch_mapping.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int64_t bartj_watch_mapping(int64_t start, int64_t bytes)
+     * }
+     */
+    public static long bartj_watch_mapping(long start, long bytes) {
+        var mh$ = bartj_watch_mapping.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_watch_mapping", start, bytes);
+            }
+            return (long)mh$.invokeExact(start, bytes);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class bartj_watch_budget {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            bartj_h.C_LONG,
+            bartj_h.C_LONG,
+            bartj_h.C_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("bartj_watch_budget");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void bartj_watch_budget(int64_t handle, int64_t budget, int64_t piece)
+     * }
+     */
+    public static FunctionDescriptor bartj_watch_budget$descriptor() {
+        return bartj_watch_budget.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void bartj_watch_budget(int64_t handle, int64_t budget, int64_t piece)
+     * }
+     */
+    public static MethodHandle bartj_watch_budget$handle() {
+        return bartj_watch_budget.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void bartj_watch_budget(int64_t handle, int64_t budget, int64_t piece)
+     * }
+     */
+    public static MemorySegment bartj_watch_budget$address() {
+        return bartj_watch_budget.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void bartj_watch_budget(int64_t handle, int64_t budget, int64_t piece)
+     * }
+     */
+    public static void bartj_watch_budget(long handle, long budget, long piece) {
+        var mh$ = bartj_watch_budget.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("bartj_watch_budget", handle, budget, piece);
+            }
+            mh$.invokeExact(handle, budget, piece);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
     private static final int BARTJ_RETURNED = (int)0L;
     /**
      * {@snippet lang=c :

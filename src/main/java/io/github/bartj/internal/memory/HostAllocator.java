@@ -20,7 +20,7 @@ public final class HostAllocator {
     Core.load();
     long wanted = Math.min(MOST_SLACK, MappedFile.window());
     if (wanted != slack) {
-      MemoryCalls.setSlack(wanted);
+      bartj_h.bartj_set_slack(wanted);
       slack = wanted;
     }
     long address = bartj_h.bartj_alloc(bytes);

@@ -1,5 +1,7 @@
 package io.github.bartj.internal.memory;
 
+import io.github.bartj.internal.bindings.bartj_h;
+import io.github.bartj.internal.core.Core;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -34,7 +36,8 @@ final class Mapping {
     this.original = original;
     this.address = address;
     this.bytes = bytes;
-    watch = MemoryCalls.watch(address, bytes);
+    Core.load();
+    watch = bartj_h.bartj_watch_mapping(address, bytes);
     if (watch == 0) {
       MemoryCalls.unmap(address, bytes);
       throw new OutOfMemoryError("cannot map " + file);
@@ -91,7 +94,7 @@ final class Mapping {
   /** Lets so many bytes be resident, in pieces of a size. */
   synchronized void setBudget(long budget, long piece) {
     if (!unmapped) {
-      MemoryCalls.setBudget(watch, budget, piece);
+      bartj_h.bartj_watch_budget(watch, budget, piece);
     }
   }
 

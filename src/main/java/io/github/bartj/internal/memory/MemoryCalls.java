@@ -5,12 +5,10 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import io.github.bartj.internal.core.Core;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -67,34 +65,6 @@ final class MemoryCalls {
     }
   }
 
-  /** See {@code native/embed/watch.h}. */
-  static long watch(long address, long bytes) {
-    Core.load();
-    try {
-      return (long) OfCore.WATCH.invokeExact(address, bytes);
-    } catch (Throwable e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
-  /** See {@code native/embed/blocks.h}. The core must be loaded. */
-  static void setSlack(long bytes) {
-    try {
-      OfCore.SET_SLACK.invokeExact(bytes);
-    } catch (Throwable e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
-  /** See {@code native/embed/watch.h}. */
-  static void setBudget(long watch, long budget, long piece) {
-    try {
-      OfCore.BUDGET.invokeExact(watch, budget, piece);
-    } catch (Throwable e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
   static long mapFile(Path file, long bytes, boolean shared) {
     try (Arena arena = Arena.ofConfined()) {
       Charset charset = Charset.forName(System.getProperty("native.encoding"));
@@ -136,21 +106,5 @@ final class MemoryCalls {
         find("madvise", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, JAVA_INT));
     static final MethodHandle FALLOCATE =
         find("posix_fallocate", FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_LONG));
-  }
-
-  /** Calls that only this package makes, and that the core's public header leaves out. */
-  private static final class OfCore {
-    static final MethodHandle WATCH =
-        bind("bartj_watch_mapping", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
-    static final MethodHandle BUDGET =
-        bind("bartj_watch_budget", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, JAVA_LONG));
-    static final MethodHandle SET_SLACK =
-        bind("bartj_set_slack", FunctionDescriptor.ofVoid(JAVA_LONG));
-
-    private static MethodHandle bind(String name, FunctionDescriptor signature) {
-      SymbolLookup core =
-          SymbolLookup.libraryLookup(System.mapLibraryName("bartj"), Arena.global());
-      return Linker.nativeLinker().downcallHandle(core.findOrThrow(name), signature);
-    }
   }
 }
