@@ -23,24 +23,12 @@ static char* LIBRARY_FLAGS[] = {"--enable-native-access=ALL-UNNAMED", "--add-exp
                                 nullptr};
 
 /*
- * Vector code is slow until C2 has compiled it, so C2 gets it early, on several threads. It compiles each kernel once:
- * not again for a running loop, nor inside its callers, and without unrolling. Until then each vector is garbage, which
- * a small young generation keeps in the processor's cache. The Vector API's own profiles must count
- * as mature by then, or a kernel keeps a virtual call, and allocates for as long as the worker lives.
+ * Python reads this file too. Vector code is slow until C2 has compiled it, so C2 gets it early, on several
+ * threads. It compiles each kernel once: not again for a running loop, nor inside its callers, and without unrolling. Until
+ * then each vector is garbage, which a small young generation keeps in the processor's cache. The Vector API's own
+ * profiles must count as mature by then, or a kernel keeps a virtual call, and allocates for as long as the worker lives.
  */
-static char* COMMAND_FLAGS[] = {"-XX:CompileCommand=quiet",
-                                "-XX:CompileCommand=CompileThresholdScaling,io.github.bartj.internal.simd.*::*,0.05",
-                                "-XX:CICompilerCount=4",
-                                "-XX:-UseDynamicNumberOfCompilerThreads",
-                                "-XX:Tier4MinInvocationThreshold=2",
-                                "-XX:ProfileMaturityPercentage=1",
-                                "-XX:Tier4BackEdgeThreshold=4000000",
-                                "-XX:FreqInlineSize=150",
-                                "-XX:InlineSmallCode=1000",
-                                "-XX:LoopUnrollLimit=0",
-                                "-XX:LoopOptsCount=8",
-                                "-Xmn8m",
-                                nullptr};
+#define WARM_UP_OPTIONS "lib/warm-up.options"
 
 /* An idle worker's heap shrinks at once. */
 static char* WORKER_FLAGS[] = {"-XX:InitialHeapSize=32m", "-XX:-ShrinkHeapInSteps", nullptr};
@@ -135,7 +123,7 @@ static void begin(const char* program) {
 [[noreturn]] static void run_jar(char** flags, char** words) {
   begin("java");
   add_all("", JVM_FLAGS);
-  add_all("", COMMAND_FLAGS);
+  add(text("-XX:VMOptionsFile=%s/" WARM_UP_OPTIONS, root));
   add_all("", flags);
   add(text("-XX:AOTCache=%s/startup.aot", root));
   add_users_options("");

@@ -22,6 +22,7 @@ _OPTIONS = (
     "--add-exports=java.base/jdk.internal.module=ALL-UNNAMED",
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
+    f"-XX:VMOptionsFile={HOME / 'lib/warm-up.options'}",
     # Java puts its guard pages this far down the stack of the thread that starts it.
     "-Xss8m",
     "-Djava.awt.headless=true",
