@@ -35,5 +35,5 @@ use_peer() {
 # BART as its documentation builds it.
 use_stock_bart() { use_peer stock -O2; }
 
-# BART built for this processor. Its FFTW wisdom collects in save/fftw beside it.
-use_tuned_bart() { use_peer tuned '-O3 -march=native -fcx-limited-range -fno-math-errno'; }
+# BART built for this processor, or for the level that bartj is held to.
+use_tuned_bart() { use_peer "tuned${BARTJ_SIMD:+-$BARTJ_SIMD}" "-O3 -march=${BARTJ_SIMD:-native} -fcx-limited-range -fno-math-errno"; }

@@ -17,10 +17,14 @@ record Program(String name, List<Path> start, Map<String, String> environment) {
   static final Path ROOT = Path.of(System.getenv().getOrDefault("BARTJ_ROOT", ""));
   static final Path CACHE = Path.of(System.getenv("BARTJ_CACHE"));
 
-  /** Stands for this kind of processor, since a cache may move between machines. */
-  static final String PROCESSOR = processor();
+  /** Empty, or the instruction-set level to which both sides are held, after a dash. */
+  private static final String LEVEL =
+      System.getenv().getOrDefault("BARTJ_SIMD", "").replaceFirst("^.", "-$0");
 
-  private static final Path TUNED = CACHE.resolve("peers/tuned/bart");
+  /** Stands for this kind of processor, since a cache may move between machines. */
+  static final String PROCESSOR = processor() + LEVEL;
+
+  private static final Path TUNED = CACHE.resolve("peers/tuned" + LEVEL + "/bart");
   private static final String FOUR_GB = Long.toString(4L << 30);
   private static final int MOST_RUNS = 9;
 
