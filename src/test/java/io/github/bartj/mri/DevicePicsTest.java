@@ -44,6 +44,8 @@ class DevicePicsTest {
           "ADMM, TV", pics -> pics.prior(Priors.totalVariation(0.01), Priors.wavelet(0.01)),
           "primal-dual, TV",
               pics -> pics.prior(Priors.totalVariation(0.01)).algorithm(Algorithm.PRIMAL_DUAL),
+          "ADMM, TGV",
+              pics -> pics.prior(Priors.generalisedVariation(0.01, Axis.READ, Axis.PHASE1)),
           "real, not negative", pics -> pics.prior(Priors.nonNegative()).realValued());
 
   private static void assertAsOnHost(
@@ -89,10 +91,7 @@ class DevicePicsTest {
 
   @Devices.BesidesHost
   void priorsThatNeedTheHostAreStaged(Device device) {
-    for (var prior :
-        List.of(
-            Priors.locallyLowRank(0.01),
-            Priors.generalisedVariation(0.01, Axis.READ, Axis.PHASE1))) {
+    for (var prior : List.of(Priors.locallyLowRank(0.01), Priors.bart("G:3:0:0.01"))) {
       assertAgrees(
           Pics.of(SCAN.kspace(), SCAN.maps()).prior(prior).iterations(6).run(),
           Pics.of(SCAN.kspace().to(device), SCAN.maps().to(device))

@@ -197,6 +197,28 @@ class NewtonCommandsTest {
     }
   }
 
+  @Devices.BesidesHost
+  void noArrayCrossesInAnInnerIteration(Device device) {
+    for (String line :
+        List.of(
+            "nlinv -i2 --cgtol 0 --cgiter %d --real-time -t path movie",
+            "ncalib -i2 --cgtol 0 --cgiter %d -r24 -B basis -t irPath ir",
+            "moba -L -i2 -C%d --scale_data=2 irNoisy ti",
+            "moba -G -i2 -C%d -b88:0.1 gre te")) {
+      assertThat(transfers(line.formatted(6), device))
+          .as(line)
+          .isEqualTo(transfers(line.formatted(2), device));
+    }
+  }
+
+  private static long transfers(String line, Device device) {
+    ComplexArray[] there =
+        Stream.of(inputs(line)).map(input -> input.to(device)).toArray(ComplexArray[]::new);
+    long before = device.transfers();
+    Routed.run(template(line) + " {out}", there).close();
+    return device.transfers() - before;
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
