@@ -89,8 +89,8 @@ static void offer_to_idle(int folder, const struct command* command) {
     int connection = registry_connect(folder, worker->name);
     if (connection >= 0)
       offer(connection, command);
-    /* A worker that is just dying still takes a connection, but no command. */
-    registry_remove(folder, worker->name);
+    else
+      registry_remove(folder, worker->name);
     close(lease);
   }
 }

@@ -156,8 +156,9 @@ class ResidentIT {
         ENDLESS
             + """
             "${in_bart[@]}" 2>errors & eventually has_draft
-            kill -9 "$(workers)"; status=0; wait $! || status=$?
+            worker=$(workers); kill -9 "$worker"; status=0; wait $! || status=$?
             same $status 1; grep 'worker process ended' errors; cmp out.cfl old.cfl
+            eventually has_ended "$worker"
 
             # Each of these finds a stale socket.
             same "$(bartj bitmask 0 1)" 3; same "$(counts)" 1

@@ -23,7 +23,8 @@ final class Toolbox implements BeforeEachCallback, AfterEachCallback {
       workers() { records | awk '{ print $1 }'; }
       counts() { records | awk '{ print $2 }' | sort -rn | paste -sd ' '; }
       count_is() { (($(workers | wc -l) == $1)); }
-      has_ended() { ! grep -qs '^State:.[^Z]' "/proc/$1/status"; }
+      # The first thread may be a zombie while the others still hold the socket.
+      has_ended() { ! grep -qs '^State:.[^Z]' "/proc/$1"/task/*/status; }
       same() { [[ $1 == "$2" ]] || { echo "expected '$2', got '$1'" >&2; false; }; }
       status_of() { "$@" >/dev/null 2>>errors && echo 0 || echo $?; }
       eventually() { for _ in {1..900}; do "$@" && return; sleep 0.05; done; false; }
