@@ -43,7 +43,10 @@ def _run(words: list[str], arrays: list[ArrayLike]) -> tuple[list[_arrays.Array]
         # A command never changes its inputs, so read-only ones need no copy.
         inputs = [open_arrays.enter_context(_arrays.lend(_arrays.as_complex(array))) for array in arrays]
         line = jpype.JClass("java.util.ArrayList")(words)
-        with _jvm.find("cli.Router").create().run(line, *inputs) as result:
+        result = _jvm.find("interop.python.Attempts").run(_jvm.find("cli.Router").create(), line, *inputs)
+        if isinstance(result, jpype.JException):
+            raise result
+        with result:
             return [_arrays.from_java(output) for output in result.outputs()], result.text()
 
 

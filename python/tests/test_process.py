@@ -104,7 +104,7 @@ def test_works_beside_pytorch_and_leaves_its_threads(python, order):
 def test_ten_thousand_calls_leave_memory_flat(python):
     python(
         """
-        import os
+        import gc, os, sys
         import numpy as np
         import bartj
         from bartj import bart
@@ -120,10 +120,16 @@ def test_ten_thousand_calls_leave_memory_flat(python):
             with open("/proc/self/statm") as sizes:
                 return int(sizes.read().split()[1]) * os.sysconf("SC_PAGESIZE")
 
-        growth = np.diff([resident_after(2000) for _ in range(6)])
-        assert Memory.liveBytes() == 0
-        # The compiler's memory comes in bursts, and a leak would show in every stretch.
-        assert growth.min() < 2000 * 500, growth
+        resident_after(1000)
+        gc.collect()
+        blocks = sys.getallocatedblocks()
+        sizes = [resident_after(10000)]
+        gc.collect()
+        assert sys.getallocatedblocks() - blocks < 1000 and Memory.liveBytes() == 0
+        # The compiler's memory comes in bursts, and a leak would show in every stretch between them.
+        while len(sizes) < 2 or abs(sizes[-1] - sizes[-2]) > 1000 * 100:
+            assert len(sizes) < 50, np.diff(sizes)
+            sizes.append(resident_after(1000))
         """,
         BARTJ_JAVA_OPTIONS="-Xms64m -Xmx64m -XX:+AlwaysPreTouch",
     )
